@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(warpminer VERSION 0.1.0 LANGUAGES C CXX)
+
+option(WARPMINER_CUDA "Build the CUDA searchers, if nvcc is found" ON)
+option(WARPMINER_TESTS "Build the tests and the programs in bench/" OFF)
+option(WARPMINER_WERROR "Treat warnings as errors" OFF)
+set(WARPMINER_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+
+include(cmake/toolchain.cmake)
+include(cmake/targets.cmake)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(CURL REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+
+# A folder may include only from those before it.
+foreach(folder base cuda algos stratum config src)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(WARPMINER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  warpminer_add_subfolders(bench)
+endif()

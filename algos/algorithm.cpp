@@ -1,0 +1,62 @@
+#include "algos/algorithm.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace warpminer {
+namespace {
+
+Bytes parse_hex(std::string_view text) {
+  if (auto bytes = from_hex(text)) return std::move(*bytes);
+  throw std::invalid_argument("the input is not hex: write two digits (0-9, a-f) for each byte, with no 0x or spaces");
+}
+
+void write_little_endian(std::span<u8> field, u64 nonce) {
+  for (u8& byte : field) {
+    byte = u8(nonce);
+    nonce >>= 8;
+  }
+}
+
+}  // namespace
+
+constinit const Notation hex_notation{parse_hex, to_hex, write_little_endian};
+
+Goal goal_with_probability(GoalKind kind, double chance) {
+  if (kind == GoalKind::weight) return Weight{u32(std::clamp(-std::log(chance) / std::log(3.0) + 1e-9, 0.0, 243.0))};
+  return Target::with_top_word(u32(std::clamp(std::ceil(std::ldexp(chance, 32)) - 1, 0.0, 4294967295.0)));
+}
+
+Bytes Layout::parse(std::string_view text) const {
+  Bytes message = notation->parse(text);
+  const char* unit = notation == &hex_notation ? "bytes" : "trytes";
+  if (message_size != 0 && message.size() != message_size) {
+    throw std::invalid_argument(
+        fmt::format("the input has {} {}, but must have {}", message.size(), unit, message_size));
+  }
+  if (const size_t least = nonce_fields.front().size; message.size() < least) {
+    throw std::invalid_argument(fmt::format("the input has {} {}, but needs at least {}", message.size(), unit, least));
+  }
+  return message;
+}
+
+std::vector<NonceField> Layout::nonce_fields_in(size_t size) const {
+  std::vector<NonceField> fields = nonce_fields;
+  if (nonce_from_end) {
+    for (NonceField& field : fields) field.offset = u32(size) - field.offset;
+  }
+  return fields;
+}
+
+Layout bitcoin_header() { return {.message_size = 80, .nonce_fields = {{.offset = 76, .size = 4}}}; }
+
+Digest Algorithm::hash(const Work& work, u64 nonce) const {
+  Bytes message = work.message;
+  layout.notation->write_nonce(std::span(message).subspan(work.nonce.offset, work.nonce.size), nonce);
+  return reference(message);
+}
+
+}  // namespace warpminer

@@ -1,0 +1,89 @@
+// A plugin's descriptor: all that the rest of the program knows of an algorithm.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "algos/searcher.hpp"
+#include "algos/work.hpp"
+
+namespace warpminer {
+
+// How messages are typed in and digests are printed, and how a nonce is written into a message.
+struct Notation {
+  Bytes (*parse)(std::string_view text);  // throws std::invalid_argument, with the cause
+  std::string (*format)(ByteView digest);
+  void (*write_nonce)(std::span<u8> field, u64 nonce);
+};
+extern const Notation hex_notation;  // little-endian nonces
+
+enum class GoalKind : u8 { target, weight };
+
+// The hardest goal of a kind, among those that searchers apply exactly, that a hash meets with at least this chance.
+Goal goal_with_probability(GoalKind kind, double chance);
+
+struct Layout {
+  size_t message_size = 0;               // 0: any size that holds the nonce
+  std::vector<NonceField> nonce_fields;  // those that the searchers take, the usual one first
+  bool nonce_from_end = false;           // offsets count back from the message's end
+  const Notation* notation = &hex_notation;
+  GoalKind goal = GoalKind::target;
+
+  // Throws std::invalid_argument, with the cause, unless `text` is a message of this layout.
+  [[nodiscard]] Bytes parse(std::string_view text) const;
+
+  // nonce_fields as they lie in a message of this size.
+  [[nodiscard]] std::vector<NonceField> nonce_fields_in(size_t size) const;
+};
+
+// The 80-byte block header, with the nonce in its last four bytes.
+Layout bitcoin_header();
+
+// The hashes of Bitcoin's merkle tree, which most coins kept.
+Hash256 single_sha256(ByteView data);
+Hash256 double_sha256(ByteView data);
+Hash256 bitcoin_merkle_step(const Hash256& left, const Hash256& right);
+
+enum class Dialect : u8 { none, bitcoin, cryptonite };
+
+// How a pool's job becomes a message and a target.
+struct PoolRules {
+  Dialect dialect = Dialect::bitcoin;
+  u32 difficulty_scale = 1;
+  Hash256 (*coinbase_hash)(ByteView coinbase) = double_sha256;
+  Hash256 (*merkle_step)(const Hash256& left, const Hash256& right) = bitcoin_merkle_step;
+};
+
+// A message whose digest is small, so that a search around its nonce finds that nonce alone.
+struct KnownAnswer {
+  std::string_view source;
+  std::string_view input;  // in the layout's notation
+  std::string_view digest;
+  u64 nonce = 0;  // the value in the input's usual nonce field
+};
+
+struct Algorithm {
+  std::string_view name;
+  std::vector<std::string_view> aliases;
+  std::string_view description;  // the function, in a few words
+  std::string_view used_by;
+  Layout layout = bitcoin_header();
+  PoolRules pool;
+  Digest (*reference)(ByteView message) = nullptr;  // plain scalar code, which verifies every candidate
+  KnownAnswer known_answer;
+  CpuSearcherFactory cpu = nullptr;
+  CudaSearcherFactory cuda = nullptr;  // null in a build without CUDA
+
+  // The reference digest of the work's message with this nonce in place.
+  [[nodiscard]] Digest hash(const Work& work, u64 nonce) const;
+};
+
+// For a descriptor's `cuda` field, as the factory exists only in a build with nvcc.
+#if WARPMINER_CUDA
+#define WARPMINER_IF_CUDA(factory) factory
+#else
+#define WARPMINER_IF_CUDA(factory) nullptr
+#endif
+
+}  // namespace warpminer

@@ -1,0 +1,5 @@
+warpminer_family(keccak
+  ALGORITHMS keccak keccakc sha3d sha3t
+  SOURCES plugins.cpp
+  SIMD simd.cpp
+  USES warpminer_primitives)

@@ -1,0 +1,55 @@
+// The interface between a worker and the tuned code for one device.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "algos/work.hpp"
+
+namespace warpminer {
+
+struct BatchLimits {
+  u64 granularity = 1;           // a multiple of this keeps the whole device busy; any other count works too
+  u64 most = 1;                  // the largest count that submit() takes
+  bool short_of_memory = false;  // `most` was lowered to fit the free memory
+};
+
+struct Hits {
+  // No batch with this many hits or fewer overflows.
+  static constexpr size_t capacity = 4095;
+
+  std::vector<u64> nonces;  // in any order
+  bool overflowed = false;  // some are missing: search the range again in smaller parts
+
+  void add(u64 nonce);
+};
+
+// Searches on one GPU or one core. It owns its memory, and has no threads, log or statistics. It reports every nonce
+// that meets the goal and none that misses as_searched(goal). A failing device throws.
+class Searcher {
+ public:
+  static constexpr int most_in_flight = 2;
+
+  virtual ~Searcher() = default;
+  [[nodiscard]] virtual BatchLimits limits() const = 0;
+
+  // Queues a batch of 1 to limits().most nonces, with any start, up to the field's last nonce.
+  virtual void submit(const Work& work, NonceRange range) = 0;
+
+  // Sleeps until the oldest batch is done. A CPU searcher does its work here.
+  virtual Hits collect() = 0;
+};
+
+enum class InstructionSet : u8 { sse2, avx2, avx512 };
+
+struct CudaSetup {
+  int device = 0;               // CUDA's ordinal
+  u64 batch = 0;                // the largest batch wanted, or 0 for the algorithm's default
+  u64 memory_limit = 0;         // use no more device memory than this, even if more is free; 0 for no limit
+  u32 shared_memory_limit = 0;  // use no more a multiprocessor than this, as a smaller card must; 0 for no limit
+};
+
+using CpuSearcherFactory = std::unique_ptr<Searcher> (*)(InstructionSet);
+using CudaSearcherFactory = std::unique_ptr<Searcher> (*)(const CudaSetup&);
+
+}  // namespace warpminer

@@ -1,0 +1,52 @@
+// The 256-bit number that a digest must not exceed, and its other spellings: difficulty and nbits.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/bytes.hpp"
+
+namespace warpminer {
+
+using Hash256 = std::array<u8, 32>;
+
+// The first 32 bytes.
+inline Hash256 to_hash256(ByteView bytes) {
+  Hash256 hash{};
+  for (size_t i = 0; i < hash.size(); i++) hash[i] = bytes[i];
+  return hash;
+}
+
+struct Target {
+  std::array<u32, 8> words{};  // most significant first, so that the default ordering is the numeric one
+
+  auto operator<=>(const Target&) const = default;
+
+  // What kernels compare.
+  [[nodiscard]] constexpr u32 top_word() const { return words[0]; }
+
+  // The largest target with this top word.
+  static constexpr Target with_top_word(u32 top) { return {{top, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U}}; }
+
+  // A 32-byte digest as the little-endian number that it is compared as.
+  static Target from_digest(ByteView digest);
+
+  // 64 digits, most significant first.
+  static std::optional<Target> from_hex(std::string_view text);
+  [[nodiscard]] std::string hex() const;
+
+  // floor(65535 * 2^208 * scale / difficulty), exactly, capped at 2^256 - 1. The difficulty is finite and positive.
+  static Target from_difficulty(double difficulty, u32 scale = 1);
+  [[nodiscard]] double difficulty(u32 scale = 1) const;
+
+  // Empty for a negative, zero or overlong target.
+  static std::optional<Target> from_nbits(u32 nbits);
+
+  // The chance that one hash meets this target.
+  [[nodiscard]] double probability() const;
+};
+
+}  // namespace warpminer

@@ -1,0 +1,63 @@
+# How the project's libraries and hash families are declared.
+
+# warpminer_library(NAME SOURCES file... [USES target...]) makes the static library warpminer_NAME.
+#
+# Its include path holds a link to its own top-level folder and nothing else of the tree, so a file can include only
+# from the folders of the targets it uses.
+function(warpminer_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  string(REGEX REPLACE "/.*" "" folder ${folder})
+  set(view ${PROJECT_BINARY_DIR}/include/${folder})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${view}/${folder} SYMBOLIC)
+
+  add_library(warpminer_${name} STATIC ${arg_SOURCES})
+  target_include_directories(warpminer_${name} PUBLIC ${view})
+  target_link_libraries(warpminer_${name} PUBLIC ${arg_USES})
+endfunction()
+
+# Adds every folder under `parent` that has a CMakeLists.txt.
+function(warpminer_add_subfolders parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+  foreach(list ${lists})
+    get_filename_component(folder ${list} DIRECTORY)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+# warpminer_family(NAME [ALGORITHMS id...] SOURCES file... [SIMD file...] [CUDA file...] [USES target...])
+#
+# ALGORITHMS names the descriptors, in warpminer::plugins, that the registry lists. SIMD files are compiled once for
+# each instruction set. CUDA files are left out of a build without nvcc.
+function(warpminer_family name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ALGORITHMS;SOURCES;SIMD;CUDA;USES")
+  warpminer_library(${name} SOURCES ${arg_SOURCES} USES warpminer_algos ${arg_USES})
+  set_property(GLOBAL APPEND PROPERTY WARPMINER_FAMILIES warpminer_${name})
+  set_property(GLOBAL APPEND PROPERTY WARPMINER_ALGORITHMS ${arg_ALGORITHMS})
+
+  # Sanitizers would make hashing too slow for the tests that mine, and take minutes over the unrolled rounds.
+  set(hashing_flags -O2 -g0 -fno-sanitize=all)
+  target_compile_options(warpminer_${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${hashing_flags}>")
+
+  if(arg_SIMD)
+    set(flags_sse2 "")
+    set(flags_avx2 -mavx2)
+    set(flags_avx512 -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+    foreach(set sse2 avx2 avx512)
+      set(objects warpminer_${name}_${set})
+      add_library(${objects} OBJECT ${arg_SIMD})
+      target_link_libraries(${objects} PRIVATE warpminer_algos)
+      target_compile_options(${objects} PRIVATE ${hashing_flags} ${flags_${set}})
+      target_sources(warpminer_${name} PRIVATE $<TARGET_OBJECTS:${objects}>)
+      if(NOT set STREQUAL sse2)
+        set_property(GLOBAL APPEND PROPERTY WARPMINER_SIMD_OBJECTS $<TARGET_OBJECTS:${objects}>)
+      endif()
+    endforeach()
+  endif()
+
+  if(WARPMINER_CUDA AND arg_CUDA)
+    target_sources(warpminer_${name} PRIVATE ${arg_CUDA})
+    target_link_libraries(warpminer_${name} PRIVATE warpminer_cuda_pipeline)
+  endif()
+endfunction()

@@ -1,0 +1,6 @@
+if(WARPMINER_CUDA)
+  warpminer_library(cuda SOURCES devices.cpp runtime.cpp USES warpminer_base CUDA::cudart_static)
+else()
+  warpminer_library(cuda SOURCES no_devices.cpp USES warpminer_base)
+endif()
+warpminer_add_subfolders(${CMAKE_CURRENT_SOURCE_DIR})

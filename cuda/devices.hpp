@@ -1,0 +1,35 @@
+// The machine's GPUs. This header needs no CUDA toolkit.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+
+namespace warpminer {
+
+// After most of these the process cannot use CUDA again.
+class CudaError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct GpuInfo {
+  int ordinal = 0;  // CUDA's number for it in this process
+  std::string name;
+  std::string pci_address;  // 0000:01:00.0
+  std::string uuid;         // GPU-..., as NVML spells it
+  int compute_major = 0;
+  int compute_minor = 0;
+  int multiprocessors = 0;
+  int core_clock_mhz = 0;
+  int memory_clock_mhz = 0;
+  u64 memory_bytes = 0;
+};
+
+// In PCI order. Empty without a driver, a card or CUDA in the build; throws CudaError if the driver is too old or
+// broken. It initialises CUDA, which a process that starts GPU workers must not do.
+std::vector<GpuInfo> list_gpus();
+
+}  // namespace warpminer

@@ -1,0 +1,7 @@
+#include "cuda/devices.hpp"
+
+namespace warpminer {
+
+std::vector<GpuInfo> list_gpus() { return {}; }
+
+}  // namespace warpminer

@@ -1,0 +1,61 @@
+#include "cuda/runtime.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cuda/devices.hpp"
+
+namespace warpminer {
+
+void check(cudaError_t status, const char* doing) {
+  if (status != cudaSuccess) throw CudaError(fmt::format("CUDA error while {}: {}", doing, cudaGetErrorString(status)));
+}
+
+int device_attribute(cudaDeviceAttr attribute, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, device), "reading a device's properties");
+  return value;
+}
+
+u64 free_device_memory() {
+  size_t free = 0;
+  size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+  return free;
+}
+
+Card open_card(int device, u32 shared_memory_limit) {
+  check(cudaSetDevice(device), "opening the device");
+  const auto shared = u32(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+  return {
+      .multiprocessors = u32(device_attribute(cudaDevAttrMultiProcessorCount, device)),
+      .shared_bytes = shared_memory_limit != 0 ? std::min(shared, shared_memory_limit) : shared,
+  };
+}
+
+u32 resident_blocks(const Card& card, const void* kernel, u32 threads, u32 shared_bytes) {
+  if (shared_bytes > card.shared_bytes) {
+    throw CudaError(fmt::format("this algorithm needs {} bytes of shared memory and the card has {}: use a newer card",
+                                shared_bytes, card.shared_bytes));
+  }
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, int(shared_bytes)),
+        "loading a kernel");
+  int blocks = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, int(threads), shared_bytes), "sizing a launch");
+  return u32(blocks) * card.multiprocessors;
+}
+
+Stream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  return Stream(stream);
+}
+
+Event make_sleeping_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming), "creating an event");
+  return Event(event);
+}
+
+}  // namespace warpminer

@@ -1,0 +1,71 @@
+// Checked CUDA calls, and owners for what they create.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+
+#include "base/bytes.hpp"
+
+namespace warpminer {
+
+// Throws CudaError, saying what was being done.
+void check(cudaError_t status, const char* doing);
+
+int device_attribute(cudaDeviceAttr attribute, int device);
+u64 free_device_memory();
+
+// What launch shapes are derived from.
+struct Card {
+  u32 multiprocessors = 0;
+  u32 shared_bytes = 0;  // the most that one block can have, if it is alone on its multiprocessor
+};
+
+// Makes the device current. A `shared_memory_limit` other than 0 caps Card::shared_bytes.
+Card open_card(int device, u32 shared_memory_limit = 0);
+
+// Lets a kernel have this much dynamic shared memory, and returns how many of its blocks then fill the card.
+u32 resident_blocks(const Card& card, const void* kernel, u32 threads, u32 shared_bytes = 0);
+
+template <class... Parameters>
+u32 resident_blocks(const Card& card, void (*kernel)(Parameters...), u32 threads, u32 shared_bytes = 0) {
+  return resident_blocks(card, reinterpret_cast<const void*>(kernel), threads, shared_bytes);
+}
+
+template <class T>
+constexpr T blocks_for(T count, T per_block) {
+  return (count + per_block - 1) / per_block;
+}
+
+template <auto release>
+struct ReleaseWith {
+  void operator()(auto* handle) const { release(handle); }
+};
+
+using Stream = std::unique_ptr<CUstream_st, ReleaseWith<cudaStreamDestroy>>;
+using Event = std::unique_ptr<CUevent_st, ReleaseWith<cudaEventDestroy>>;
+template <class T>
+using DeviceArray = std::unique_ptr<T[], ReleaseWith<cudaFree>>;
+template <class T>
+using PinnedArray = std::unique_ptr<T[], ReleaseWith<cudaFreeHost>>;
+
+Stream make_stream();
+
+// Waiting for it leaves the core free.
+Event make_sleeping_event();
+
+template <class T>
+DeviceArray<T> device_array(size_t count) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, count * sizeof(T)), "allocating device memory");
+  return DeviceArray<T>(static_cast<T*>(memory));
+}
+
+template <class T>
+PinnedArray<T> pinned_array(size_t count) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, count * sizeof(T)), "allocating pinned memory");
+  return PinnedArray<T>(static_cast<T*>(memory));
+}
+
+}  // namespace warpminer
