@@ -1,0 +1,29 @@
+// Groestl-256 as the last stage of a kernel.
+//
+// Shared memory bounds it: 1,800 conflict-free loads a hash. The ALU is then two thirds idle, so a stage that is bound
+// by the ALU costs little more in the same kernel.
+#pragma once
+
+#include "algos/primitives/groestl.hpp"
+#include "algos/primitives/shared_tables.cuh"
+
+namespace warpminer {
+
+class DeviceGroestl {
+  using Tables = SharedCirculant<2>;
+
+ public:
+  static constexpr u32 shared_bytes = Tables::shared_bytes;  // 64 kB, which every card has
+
+  // The whole block fills the tables together, so each thread should go on to many hashes.
+  WARPMINER_DEVICE explicit DeviceGroestl(u64* shared_memory) : tables_(shared_memory, groestl::table) {}
+
+  [[nodiscard]] WARPMINER_DEVICE u32 top_word(const std::array<u32, 8>& words) const {
+    return groestl::top_word(tables_, words);
+  }
+
+ private:
+  Tables tables_;
+};
+
+}  // namespace warpminer
