@@ -1,0 +1,83 @@
+#include "src/worker/batch_loop.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <stdexcept>
+
+#include "src/worker/clock.hpp"
+
+namespace warpminer {
+namespace {
+
+// The most nonces whose hits will fit the queue, barring very bad luck.
+u64 most_for_hit_queue(const Work& work) {
+  const double nonces = 0.75 * Hits::capacity / probability(as_searched(work.goal));
+  return u64(std::min(nonces, 0x1p62));
+}
+
+// Removes the first `count` nonces from `batch`.
+Batch split_off(Batch& batch, u64 count) {
+  Batch head{batch.tag, batch.work, {batch.range.first, count}};
+  batch.range = {batch.range.first + count, batch.range.count - count};
+  return head;
+}
+
+class BatchLoop {
+ public:
+  BatchLoop(Searcher& searcher, Pacing pacing, BatchFeed& feed)
+      : searcher_(searcher), feed_(feed), sizer_(searcher.limits(), pacing) {}
+
+  void run() {
+    for (fill(); !in_flight_.empty(); fill()) collect();
+  }
+
+ private:
+  void fill() {
+    while (in_flight_.size() < Searcher::most_in_flight) {
+      if (waiting_.empty()) {
+        std::optional<Batch> batch = feed_.next(sizer_.size(), in_flight_.empty());
+        if (!batch) return;
+        waiting_.push_back(std::move(*batch));
+      }
+      Batch& next = waiting_.front();
+      Batch batch = split_off(next, std::min(next.range.count, most_for_hit_queue(*next.work)));
+      if (next.range.count == 0) waiting_.pop_front();
+
+      if (in_flight_.empty()) busy_since_ = monotonic_seconds();
+      searcher_.submit(*batch.work, batch.range);
+      in_flight_.push_back(std::move(batch));
+    }
+  }
+
+  void collect() {
+    Hits hits = searcher_.collect();
+    Batch batch = std::move(in_flight_.front());
+    in_flight_.pop_front();
+    const double now = monotonic_seconds();
+    const double seconds = now - busy_since_;
+    busy_since_ = now;
+
+    if (!hits.overflowed) {
+      sizer_.record(batch.range.count, seconds);
+      feed_.finished({std::move(batch), std::move(hits.nonces), sizer_.hashes_per_second()});
+      return;
+    }
+    if (batch.range.count <= Hits::capacity) throw std::runtime_error("the device reports more hits than nonces");
+    Batch first_half = split_off(batch, batch.range.count / 2);
+    waiting_.push_front(std::move(batch));
+    waiting_.push_front(std::move(first_half));
+  }
+
+  Searcher& searcher_;
+  BatchFeed& feed_;
+  BatchSizer sizer_;
+  std::deque<Batch> waiting_;  // taken from the feed, and not yet submitted
+  std::deque<Batch> in_flight_;
+  double busy_since_ = 0;  // when the oldest batch in flight began
+};
+
+}  // namespace
+
+void run_batches(Searcher& searcher, Pacing pacing, BatchFeed& feed) { BatchLoop(searcher, pacing, feed).run(); }
+
+}  // namespace warpminer

@@ -1,0 +1,41 @@
+// The loop that keeps one searcher busy. Mining runs it in a process for each GPU and on a thread for each core.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "algos/searcher.hpp"
+#include "src/worker/batch_sizer.hpp"
+
+namespace warpminer {
+
+struct Batch {
+  u64 tag = 0;  // the feed's own
+  std::shared_ptr<const Work> work;
+  NonceRange range;
+};
+
+struct BatchResult {
+  Batch batch;                   // one that the feed gave, or a part of it
+  std::vector<u64> candidates;   // all that the searcher found there, unverified
+  double hashes_per_second = 0;  // the searcher's recent rate
+};
+
+// Where the loop gets its work. It is called only on the loop's thread.
+class BatchFeed {
+ public:
+  virtual ~BatchFeed() = default;
+
+  // The next 1 to `most` nonces. If the searcher is `idle`, wait for some: returning none then ends the loop.
+  // Otherwise a batch is in flight, so return at once, with none if there are none.
+  virtual std::optional<Batch> next(u64 most, bool idle) = 0;
+
+  // Every nonce that next() gave is reported exactly once, though not always in order.
+  virtual void finished(BatchResult result) = 0;
+};
+
+// Keeps two batches in flight, and searches a range again in parts if its hits overflow. Passes on what the searcher
+// or the feed throws.
+void run_batches(Searcher& searcher, Pacing pacing, BatchFeed& feed);
+
+}  // namespace warpminer

@@ -1,0 +1,33 @@
+// How many nonces to give a searcher at a time.
+#pragma once
+
+#include "algos/searcher.hpp"
+
+namespace warpminer {
+
+struct Pacing {
+  double batch_seconds = 0.025;  // long enough to hide a launch, short enough to move to a new job at once
+  u64 fixed_batch = 0;           // if not 0, the size to reach instead, however long it takes
+};
+
+// Starts with the smallest batch that fills the device, and follows the measured rate from there.
+class BatchSizer {
+ public:
+  BatchSizer(BatchLimits limits, Pacing pacing);
+
+  [[nodiscard]] u64 size() const { return size_; }
+
+  // Over the last few batches; 0 before the first.
+  [[nodiscard]] double hashes_per_second() const { return seconds_ > 0 ? hashes_ / seconds_ : 0; }
+
+  void record(u64 hashes, double seconds);
+
+ private:
+  BatchLimits limits_;
+  Pacing pacing_;
+  u64 size_;
+  double hashes_ = 0;
+  double seconds_ = 0;
+};
+
+}  // namespace warpminer
