@@ -25,8 +25,8 @@ void check_reference(const Algorithm& algorithm) {
   const KnownAnswer& known = algorithm.known_answer;
   const std::string digest = algorithm.layout.notation->format(algorithm.hash(known_work(algorithm), known.nonce));
   if (digest != known.digest) {
-    throw std::runtime_error(
-        fmt::format("self-test failed: the digest of {} is {}, and came out as {}", known.source, known.digest, digest));
+    throw std::runtime_error(fmt::format("self-test failed: the digest of {} is {}, and came out as {}", known.source,
+                                         known.digest, digest));
   }
 }
 

@@ -1,0 +1,148 @@
+// What a running miner shows of itself, and what it can be told to do. The console and the APIs know nothing else of
+// it.
+#pragma once
+
+#include <ctime>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cuda/devices.hpp"
+#include "cuda/sensors/readings.hpp"
+
+namespace warpminer {
+
+enum class DeviceState : u8 {
+  starting,
+  waiting,  // for work
+  mining,
+  paused,      // by the operator, or by a limit on the network's difficulty or rate
+  cooling,     // --max-temp
+  restarting,  // after a failure
+  failed,      // too often: it is not tried again
+};
+
+constexpr std::string_view name_of(DeviceState state) {
+  constexpr std::string_view names[]{"starting", "waiting", "mining", "paused", "cooling", "restarting", "failed"};
+  return names[size_t(state)];
+}
+
+enum class ShareOutcome : u8 { accepted, refused, stale, unanswered };
+
+constexpr std::string_view name_of(ShareOutcome outcome) {
+  constexpr std::string_view names[]{"accepted", "refused", "stale", "unanswered"};
+  return names[size_t(outcome)];
+}
+
+// A share is in `found` at once, and in one of the next four when its fate is known.
+struct ShareCounts {
+  u64 found = 0;
+  u64 accepted = 0;
+  u64 refused = 0;
+  u64 stale = 0;
+  u64 unanswered = 0;
+  u64 blocks = 0;  // among the accepted
+};
+
+// One entry of -d: a GPU, or the CPU with all its threads. Rates are in hashes a second, over the last ten seconds.
+struct DeviceStatus {
+  std::string label;  // as the log has it: "GPU #0" or "CPU"
+  std::string name;
+  std::optional<GpuInfo> gpu;
+  u32 gpu_index = 0;  // in PCI order
+  u32 workers = 1;    // the CPU's threads
+
+  DeviceState state = DeviceState::starting;
+  double counted_rate = 0;  // of finished batches
+  double audited_rate = 0;  // implied by the hits that the CPU confirmed
+  bool unstable = false;    // the audited rate is well below the counted one
+  u64 batch = 0;            // in nonces
+  u64 hashes = 0;
+  u64 wrong_results = 0;
+  u64 failures = 0;
+  std::string last_failure;
+  ShareCounts shares;
+  SensorReadings sensors;
+
+  [[nodiscard]] std::optional<double> hashes_per_joule() const {
+    if (!sensors.milliwatts || *sensors.milliwatts == 0) return std::nullopt;
+    return counted_rate * 1000 / *sensors.milliwatts;
+  }
+};
+
+// Nothing here holds a password. `job` is the pool's own text, made printable.
+struct PoolStatus {
+  std::string name;
+  std::string url;
+  std::string user;
+  std::string algorithm;
+  bool has_work = false;  // devices are searching its job
+  std::string job;
+  u64 height = 0;                 // 0 if unknown, as are the next three
+  double difficulty = 0;          // of a share, in the pool's units
+  double network_difficulty = 0;  // from the job's nbits
+  double network_rate = 0;
+  u32 extranonce2_size = 0;
+  u64 headers = 0;  // how many have been made from the job
+  ShareCounts shares;
+  double best_share = 0;
+  double answer_seconds = 0;  // how long the latest verdict took
+  u64 disconnects = 0;
+  double working_seconds = 0;
+  std::time_t last_share = 0;
+};
+
+struct ShareRecord {
+  std::time_t time = 0;
+  size_t device = 0;  // in Status::devices
+  size_t pool = 0;    // in Status::pools
+  double difficulty = 0;
+  ShareOutcome outcome = ShareOutcome::accepted;
+  bool block = false;
+  std::string reason;  // the pool's, made printable
+};
+
+// The whole rig's rates at one moment.
+struct RateSample {
+  std::time_t time = 0;
+  double counted = 0;
+  double audited = 0;
+  double pool_side = 0;
+};
+
+// Recent events are the log's: see log::recent_lines().
+struct Status {
+  double uptime_seconds = 0;
+  double waiting_seconds = 0;  // without a job
+  std::string algorithm;       // of the current pool
+  double counted_rate = 0;
+  double audited_rate = 0;
+  double pool_side_rate = 0;  // the work of the shares accepted in the last ten minutes
+  ShareCounts shares;
+  std::vector<DeviceStatus> devices;
+  std::vector<PoolStatus> pools;  // none in a benchmark
+  size_t current_pool = 0;
+  std::vector<ShareRecord> recent_shares;  // the last 50, oldest first
+  std::vector<RateSample> history;         // one every five seconds for the last hour, oldest first
+};
+
+// Any thread may call these. None waits for a device or a pool, and status() shows an order as soon as it was taken.
+class MinerControl {
+ public:
+  virtual ~MinerControl() = default;
+
+  [[nodiscard]] virtual Status status() = 0;
+
+  // `device` counts in Status::devices; without one, all are meant. False if there is no such device. A paused card's
+  // memory is freed, and resuming also gives a failed card another chance.
+  virtual bool pause(std::optional<size_t> device) = 0;
+  virtual bool resume(std::optional<size_t> device) = 0;
+
+  // Without an index, to the next one. False if there is no such pool.
+  virtual bool switch_pool(std::optional<size_t> pool) = 0;
+
+  virtual void quit() = 0;
+};
+
+}  // namespace warpminer
