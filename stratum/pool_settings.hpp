@@ -1,0 +1,69 @@
+// All that a work source needs to know of one pool or node. Times are in seconds.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "algos/algorithm.hpp"
+#include "stratum/address.hpp"
+
+namespace warpminer {
+
+struct TlsSettings {
+  std::string ca_file;     // trusted in place of the system's authorities
+  std::string pinned_key;  // "sha256//BASE64", several joined by ";": trusted in place of any authority
+  bool verify = true;
+  bool operator==(const TlsSettings&) const = default;
+};
+
+// Mining pauses while a figure of the network is above `max`, until it is at or below `resume`. 0 is off.
+struct NetworkLimit {
+  double max = 0;
+  double resume = 0;  // 0: the same as max
+  bool operator==(const NetworkLimit&) const = default;
+};
+
+struct PoolSettings {
+  PoolAddress address;
+  std::string user;
+  std::string password;
+  std::string name;  // empty: host:port
+  const Algorithm* algorithm = nullptr;
+  bool disabled = false;
+
+  std::optional<Proxy> proxy;
+  TlsSettings tls;
+
+  int retries = -1;  // after failed attempts in a row; -1 is endless
+  double retry_pause = 30;
+  double timeout = 300;      // to connect, and of silence
+  double job_timeout = 600;  // without a new job; 0 is off
+  double return_after = 30;  // how long this pool must be healthy again before a later one is left for it
+
+  // With several enabled pools these move on to the next; 0 is off. With one, ending the run is up to the caller.
+  double time_limit = 0;
+  u64 shares_limit = 0;
+
+  NetworkLimit network_difficulty;
+  NetworkLimit network_rate;  // hashes per second, which only a node reports
+
+  double difficulty_multiplier = 1;
+  bool submit_stale = false;
+  bool extranonce_subscribe = true;
+  bool protocol_dump = false;
+
+  // HTTP only.
+  double scantime = 10;
+  bool long_polling = true;
+  bool follow_stratum_offer = true;
+  bool getblocktemplate = true;
+  std::string coinbase_address;  // mines solo, by getblocktemplate; without it, by getwork
+  std::string cookie_file;       // a node's .cookie, in place of user and password
+  std::string block_folder;      // where found blocks are kept; empty: warpminer/blocks in $XDG_STATE_HOME
+
+  bool operator==(const PoolSettings&) const = default;
+
+  [[nodiscard]] std::string label() const { return name.empty() ? address.host_and_port() : name; }
+};
+
+}  // namespace warpminer

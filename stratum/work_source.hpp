@@ -1,0 +1,100 @@
+// Where jobs come from and shares go. A source runs on threads of its own, prints nothing and knows no device.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "stratum/job.hpp"
+#include "stratum/pool_settings.hpp"
+
+namespace warpminer {
+
+// Replaces the job being searched. Its pool and its algorithm may differ from the last one's.
+struct NewJob {
+  JobPtr job;
+};
+
+// Stop searching until the next job.
+struct NoWork {};
+
+// Every submitted share gets exactly one, at the latest when the source is destroyed.
+struct Verdict {
+  enum class Outcome : u8 { accepted, refused, stale, unanswered };
+
+  Share share;
+  Outcome outcome = Outcome::unanswered;
+  bool from_pool = false;  // false if the share was never sent, or no answer came
+  std::string reason;      // printable; may be empty
+  double seconds = 0;      // from sending to the answer
+};
+
+// One finished, printable line for the log: connections, difficulty, failures with their cure, the pool's messages.
+// Shares and jobs get none. `protocol` lines come only with PoolSettings::protocol_dump.
+struct SourceMessage {
+  enum class Level : u8 { protocol, debug, info, notice, warning, error };
+
+  Level level = Level::info;
+  std::string text;
+};
+
+// Every pool has used up its retries, or cannot work as it is set up. The cause has been given as a message.
+struct GaveUp {
+  bool bad_settings = false;  // such as a coinbase address that the node refuses
+};
+
+using SourceEvent = std::variant<NewJob, NoWork, Verdict, SourceMessage, GaveUp>;
+
+// Called from the source's threads, one call at a time. It should queue the event and return.
+using SourceListener = std::function<void(SourceEvent)>;
+
+struct PoolStatus {
+  enum class State : u8 { disabled, idle, connecting, ready, failed };
+
+  std::string name;
+  std::string url;
+  std::string user;
+  const Algorithm* algorithm = nullptr;
+  State state = State::idle;
+  bool active = false;  // its jobs are the ones announced; true of exactly one pool
+  std::string last_error;
+  JobPtr job;  // the latest, while ready
+
+  u64 accepted = 0;
+  u64 refused = 0;
+  u64 stale = 0;
+  u64 unanswered = 0;
+  u64 blocks = 0;
+  u64 disconnects = 0;
+  double best_difficulty = 0;
+  double ping_seconds = 0;     // of the last answered share
+  double mining_seconds = 0;   // active, with work
+  double waiting_seconds = 0;  // active, without
+  std::optional<double> seconds_since_share;
+  std::string extranonce2;  // of the last answered share, in hex
+  size_t extranonce2_size = 0;
+};
+
+// Any thread may call these, and none of them waits for the network. Destroying a source gives the shares in flight
+// up to a second to be answered; the listener is called until the destructor returns.
+class WorkSource {
+ public:
+  virtual ~WorkSource() = default;
+
+  // Goes only to the connection that issued the share's job.
+  virtual void submit(Share share) = 0;
+
+  // In the order of the settings.
+  [[nodiscard]] virtual std::vector<PoolStatus> pools() const = 0;
+
+  // Makes this pool the preferred one. False if there is none such, or it is disabled.
+  virtual bool switch_pool(size_t index) = 0;
+};
+
+// Starts on the first enabled pool, and fails over in order. Throws std::invalid_argument, with cause and cure, for
+// settings that cannot work.
+std::unique_ptr<WorkSource> open_work_source(std::vector<PoolSettings> pools, SourceListener listener);
+
+}  // namespace warpminer
