@@ -10,6 +10,7 @@
 
 #include "cuda/devices.hpp"
 #include "cuda/sensors/readings.hpp"
+#include "stratum/work_source.hpp"
 
 namespace warpminer {
 
@@ -17,7 +18,7 @@ enum class DeviceState : u8 {
   starting,
   waiting,  // for work
   mining,
-  paused,      // by the operator, or by a limit on the network's difficulty or rate
+  paused,      // by the operator
   cooling,     // --max-temp
   restarting,  // after a failure
   failed,      // too often: it is not tried again
@@ -28,7 +29,7 @@ constexpr std::string_view name_of(DeviceState state) {
   return names[size_t(state)];
 }
 
-enum class ShareOutcome : u8 { accepted, refused, stale, unanswered };
+using ShareOutcome = Verdict::Outcome;
 
 constexpr std::string_view name_of(ShareOutcome outcome) {
   constexpr std::string_view names[]{"accepted", "refused", "stale", "unanswered"};
@@ -69,28 +70,6 @@ struct DeviceStatus {
     if (!sensors.milliwatts || *sensors.milliwatts == 0) return std::nullopt;
     return counted_rate * 1000 / *sensors.milliwatts;
   }
-};
-
-// Nothing here holds a password. `job` is the pool's own text, made printable.
-struct PoolStatus {
-  std::string name;
-  std::string url;
-  std::string user;
-  std::string algorithm;
-  bool has_work = false;  // devices are searching its job
-  std::string job;
-  u64 height = 0;                 // 0 if unknown, as are the next three
-  double difficulty = 0;          // of a share, in the pool's units
-  double network_difficulty = 0;  // from the job's nbits
-  double network_rate = 0;
-  u32 extranonce2_size = 0;
-  u64 headers = 0;  // how many have been made from the job
-  ShareCounts shares;
-  double best_share = 0;
-  double answer_seconds = 0;  // how long the latest verdict took
-  u64 disconnects = 0;
-  double working_seconds = 0;
-  std::time_t last_share = 0;
 };
 
 struct ShareRecord {
