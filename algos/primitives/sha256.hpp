@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algos/primitives/message.hpp"
-#include "algos/primitives/word.hpp"
+#include "algos/primitives/pipes.hpp"
 
 namespace warpminer::sha2 {
 
@@ -24,20 +24,27 @@ WARPMINER_TABLE std::array<u32, 64> round_constants{
     0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
 
-template <class W>
+// Additions go to `pipe` from round `first_piped` on. Before it, they are left to the compiler, which folds those of a
+// padded block's constants.
+template <Pipe pipe = Pipe::any, int first_piped = 0, class W>
 WARPMINER_INLINE void compress(State<W>& state, Block<W> w) {
   State<W> v = state;
   WARPMINER_UNROLL
   for (int i = 0; i < 64; i++) {
+    const Pipe round_pipe = i >= first_piped ? pipe : Pipe::any;
+    const Pipe schedule_pipe = i >= first_piped + 16 ? pipe : Pipe::any;
     if (i >= 16) {
       const W x = w[(i + 1) % 16];
       const W y = w[(i + 14) % 16];
-      w[i % 16] += (rotr(x, 7) ^ rotr(x, 18) ^ x >> 3) + w[(i + 9) % 16] + (rotr(y, 17) ^ rotr(y, 19) ^ y >> 10);
+      const W older = add(schedule_pipe, w[i % 16], rotr(x, 7) ^ rotr(x, 18) ^ x >> 3);
+      w[i % 16] = add(round_pipe, add(schedule_pipe, older, w[(i + 9) % 16]), rotr(y, 17) ^ rotr(y, 19) ^ y >> 10);
     }
+    // Each big sigma has one rotation factored out: a GPU rotates and adds in one instruction.
     const auto [a, b, c, d, e, f, g, h] = v;
-    const W t1 = h + round_constants[i] + w[i % 16] + (g ^ (e & (f ^ g))) + (rotr(e, 6) ^ rotr(e, 11) ^ rotr(e, 25));
-    const W t2 = (rotr(a, 2) ^ rotr(a, 13) ^ rotr(a, 22)) + ((a & b) | (c & (a | b)));
-    v = {t1 + t2, a, b, c, d + t1, e, f, g};
+    const W input = add(round_pipe, h, w[i % 16] + round_constants[i]);
+    const W t1 = add(round_pipe, input, g ^ (e & (f ^ g))) + rotr(e ^ rotr(e, 5) ^ rotr(e, 19), 6);
+    const W t2 = add(round_pipe, t1, (a & b) | (c & (a | b))) + rotr(a ^ rotr(a, 11) ^ rotr(a, 20), 2);
+    v = {t2, a, b, c, add(round_pipe, d, t1), e, f, g};
   }
   WARPMINER_UNROLL
   for (int i = 0; i < 8; i++) state[i] += v[i];

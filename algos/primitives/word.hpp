@@ -75,12 +75,25 @@ WARPMINER_INLINE constexpr std::array<W, size> splat_each(const std::array<T, si
   return words;
 }
 
+#ifndef __CUDACC__
 // Byte i of each lane comes from its byte source(i).
 template <SimdWord W, class Source, size_t... i>
 WARPMINER_INLINE W shuffle_bytes(W x, Source /*source*/, std::index_sequence<i...> /*positions*/) {
   constexpr size_t size = sizeof(Lane<W>);
   const auto bytes = Vector<u8, sizeof(W)>(x);
   return W(__builtin_shufflevector(bytes, bytes, (i - i % size + Source{}(i % size) % size)...));
+}
+#endif
+
+// On the device this is free, where the shift and the OR sometimes survive as instructions.
+WARPMINER_INLINE u64 join_halves(u32 low, u32 high) {
+#ifdef __CUDA_ARCH__
+  u64 word = 0;
+  asm("mov.b64 %0, {%1, %2};" : "=l"(word) : "r"(low), "r"(high));
+  return word;
+#else
+  return low | u64{high} << 32;
+#endif
 }
 
 // `bits` is from 0 to lane_bits - 1, and should be a constant once loops are unrolled.
@@ -93,14 +106,11 @@ WARPMINER_INLINE W rotl(W x, int bits) {
   } else {
     const u32 low = bits < 32 ? u32(x) : u32(x >> 32);
     const u32 high = bits < 32 ? u32(x >> 32) : u32(x);
-    u64 rotated = 0;
-    asm("mov.b64 %0, {%1, %2};"
-        : "=l"(rotated)
-        : "r"(bits == 32 ? low : __funnelshift_l(high, low, bits)),
-          "r"(bits == 32 ? high : __funnelshift_l(low, high, bits)));
-    return rotated;
+    if (bits == 32) return join_halves(low, high);
+    return join_halves(__funnelshift_l(high, low, bits), __funnelshift_l(low, high, bits));
   }
 #else
+#ifndef __CUDACC__
   if constexpr (sizeof(W) == 32) {
     // AVX2 has no rotation, but moves whole bytes in one instruction.
     constexpr auto positions = std::make_index_sequence<32>();
@@ -109,6 +119,7 @@ WARPMINER_INLINE W rotl(W x, int bits) {
     if (bits == lane_bits<W> - 24) return shuffle_bytes(x, [](size_t i) { return i + 3; }, positions);
     if (bits == lane_bits<W> - 32) return shuffle_bytes(x, [](size_t i) { return i + 4; }, positions);
   }
+#endif
   return x << bits | x >> (lane_bits<W> - bits);
 #endif
 }
@@ -137,7 +148,7 @@ WARPMINER_INLINE W xor3(W a, W b, W c) {
     asm("lop3.b32 %0, %1, %2, %3, 0x96;" : "=r"(result) : "r"(a), "r"(b), "r"(c));
     return result;
   } else if constexpr (std::is_same_v<W, u64>) {
-    return xor3(u32(a), u32(b), u32(c)) | u64{xor3(u32(a >> 32), u32(b >> 32), u32(c >> 32))} << 32;
+    return join_halves(xor3(u32(a), u32(b), u32(c)), xor3(u32(a >> 32), u32(b >> 32), u32(c >> 32)));
   } else
 #endif
   {
@@ -167,7 +178,7 @@ WARPMINER_INLINE auto on_wide_words(const std::array<W, size>& in, Function func
   } else {
     std::array<u64, size / 2> wide{};
     WARPMINER_UNROLL
-    for (size_t i = 0; i < wide.size(); i++) wide[i] = in[2 * i] | u64{in[2 * i + 1]} << 32;
+    for (size_t i = 0; i < wide.size(); i++) wide[i] = join_halves(in[2 * i], in[2 * i + 1]);
     const auto result = function(wide);
     std::array<u32, 2 * std::tuple_size_v<decltype(result)>> out{};
     WARPMINER_UNROLL
@@ -176,12 +187,12 @@ WARPMINER_INLINE auto on_wide_words(const std::array<W, size>& in, Function func
   }
 }
 
-// The first `count` words.
-template <size_t count, class W, size_t size>
+// The first `count` words, after skipping `skipped`.
+template <size_t count, size_t skipped = 0, class W, size_t size>
 WARPMINER_INLINE constexpr std::array<W, count> first_words(const std::array<W, size>& words) {
   std::array<W, count> first{};
   WARPMINER_UNROLL
-  for (size_t i = 0; i < count; i++) first[i] = words[i];
+  for (size_t i = 0; i < count; i++) first[i] = words[skipped + i];
   return first;
 }
 
