@@ -1,0 +1,77 @@
+// The process's log, in ccminer's form: `[YYYY-MM-DD HH:MM:SS] message`. Any thread may call any function here.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <ctime>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/bytes.hpp"
+
+namespace warpminer::log {
+
+enum class Level : u8 {
+  debug,   // shown with -D
+  detail,  // hidden by -q
+  info,
+  warning,
+  error,
+};
+
+// Before the first configure(), the log is as a default Setup describes it.
+struct Setup {
+  Level least = Level::detail;
+  bool to_stderr = true;    // only mining logs to stdout
+  bool color = true;        // and then only if the stream is a terminal
+  std::string syslog_name;  // unless empty, lines go to syslog in place of the stream
+  std::string file;         // unless empty, lines also go to this file
+  u64 file_limit = 0;       // in bytes; see RotatingFile
+};
+
+// May be called again, which also reopens the file. Throws std::runtime_error if it cannot, and then changes nothing.
+void configure(const Setup& setup);
+
+// One line, whatever the message holds: it is made printable here, so it may quote a pool.
+void write(Level level, std::string_view message);
+
+// The line for a pool's answer. `summary` is all but the last word: "accepted: 12/13 (diff 0.312), 122.46 MH/s".
+enum class Verdict : u8 { accepted, rejected, block };
+void share(std::string_view summary, Verdict verdict, u64 blocks_solved = 0);
+
+struct Line {
+  std::time_t time = 0;
+  Level level = Level::info;
+  std::string message;
+};
+
+// The last 100 lines that went through write() at level info or above, oldest first.
+std::vector<Line> recent_lines();
+
+template <typename... Args>
+void debug(fmt::format_string<Args...> format, Args&&... args) {
+  write(Level::debug, fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <typename... Args>
+void detail(fmt::format_string<Args...> format, Args&&... args) {
+  write(Level::detail, fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <typename... Args>
+void info(fmt::format_string<Args...> format, Args&&... args) {
+  write(Level::info, fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <typename... Args>
+void warning(fmt::format_string<Args...> format, Args&&... args) {
+  write(Level::warning, fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <typename... Args>
+void error(fmt::format_string<Args...> format, Args&&... args) {
+  write(Level::error, fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace warpminer::log
