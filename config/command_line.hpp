@@ -1,0 +1,22 @@
+// From the program's arguments, and the config file that they name, to Settings.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "config/settings.hpp"
+
+namespace warpminer {
+
+struct Invocation {
+  Settings settings;
+  std::vector<std::string> notices;  // to log as warnings
+  std::string text;                  // for Command::help and Command::print_config: what to print on stdout
+};
+
+// `arguments` come without the program's name. Throws UsageError. It prints nothing and changes nothing, so a reload
+// is another call with the same arguments. It uses getopt_long: call it from one thread at a time.
+Invocation parse_command_line(std::span<const std::string> arguments, std::span<const Algorithm* const> algorithms);
+
+}  // namespace warpminer

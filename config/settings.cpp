@@ -1,0 +1,66 @@
+#include "config/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+
+namespace warpminer {
+namespace {
+
+std::string squeezed(std::string_view text) {
+  std::string result = lower_case(text);
+  std::erase(result, ' ');
+  return result;
+}
+
+// ccminer's rule: the fraction is linear and counts in whole blocks of 256.
+u64 batch_of_intensity(double intensity) {
+  if (intensity < 8) return 0;
+  const int whole = int(intensity);
+  return (u64{1} << whole) + 256 * u64(std::ldexp(intensity - whole, whole - 8));
+}
+
+template <typename T>
+std::optional<T> for_card(const std::vector<T>& list, size_t card, size_t count, std::string_view option) {
+  if (list.empty()) return std::nullopt;
+  if (list.size() == 1) return list[0];
+  if (list.size() != count) {
+    throw UsageError(fmt::format("--{} has {} values for {} card{}. Give one value for all, or one for each card of -d",
+                                 option, list.size(), count, count == 1 ? "" : "s"));
+  }
+  return list[card];
+}
+
+}  // namespace
+
+bool DeviceChoice::matches_name(std::string_view card) const {
+  return squeezed(card).find(squeezed(text)) != std::string::npos;
+}
+
+std::vector<CardSettings> CardLists::for_cards(size_t count) const {
+  std::vector<CardSettings> cards(count);
+  for (size_t i = 0; i < count; i++) {
+    CardSettings& card = cards[i];
+    if (!intensity.empty()) card.batch = batch_of_intensity(intensity[std::min(i, intensity.size() - 1)]);
+    card.power_limit_watts = for_card(power_limit, i, count, "plimit");
+    card.locked_core_mhz = for_card(locked_core, i, count, "lock-cclock (--gpu-clock)");
+    card.locked_memory_mhz = for_card(locked_memory, i, count, "lock-mclock");
+    card.core_offset_mhz = for_card(core_offset, i, count, "cclock");
+    card.memory_offset_mhz = for_card(memory_offset, i, count, "mclock");
+    card.fan_percent = for_card(fan, i, count, "fan");
+    if (const auto clock = for_card(memory_clock, i, count, "mem-clock")) {
+      auto& setting = clock->offset ? card.memory_offset_mhz : card.locked_memory_mhz;
+      if (!setting) setting = clock->mhz;
+    }
+    // 0 is how a list passes over a card.
+    for (auto* limit : {&card.power_limit_watts, &card.locked_core_mhz, &card.locked_memory_mhz, &card.fan_percent}) {
+      if (*limit == 0) limit->reset();
+    }
+  }
+  return cards;
+}
+
+}  // namespace warpminer

@@ -1,0 +1,175 @@
+// All that the command line and the config file can say, checked and typed. A member's initial value is its default.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "algos/algorithm.hpp"
+#include "stratum/pool_settings.hpp"
+
+namespace warpminer {
+
+// A mistake in the command line or the config file, with its cause and cure. The program ends with status 1.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class Command : u8 {
+  mine,
+  demo,
+  benchmark,
+  self_test,
+  list_devices,
+  list_algorithms,
+  print_config,
+  help,
+  version,
+  hash,
+  scan,
+  sum,
+  pow,
+  serve,
+};
+
+// One entry of -d.
+struct DeviceChoice {
+  enum class Kind : u8 { index, pci_address, name, cpu };
+  Kind kind = Kind::index;
+  std::string text;  // as typed, but a PCI address in full and in lower case (0000:01:00.0), and a name without its #N
+  u32 index = 0;     // in PCI order; for a name, among the cards that match it
+
+  // For Kind::name: whether the card's name holds `text`, ignoring case and spaces.
+  [[nodiscard]] bool matches_name(std::string_view card) const;
+};
+
+// A clock in MHz, or with `offset` a change to it.
+struct ClockSetting {
+  int mhz = 0;
+  bool offset = false;
+  bool operator==(const ClockSetting&) const = default;
+};
+
+// What is asked of one card. What is empty stays as it is.
+struct CardSettings {
+  u64 batch = 0;  // -i, in nonces; 0 for the algorithm's default
+  std::optional<int> power_limit_watts;
+  std::optional<int> locked_core_mhz;    // --lock-cclock, --gpu-clock
+  std::optional<int> locked_memory_mhz;  // --lock-mclock, --mem-clock without a sign
+  std::optional<int> core_offset_mhz;    // --cclock
+  std::optional<int> memory_offset_mhz;  // --mclock, --mem-clock with a sign
+  std::optional<int> fan_percent;
+};
+
+// Options that take a value for each card, in the order of -d.
+struct CardLists {
+  std::vector<double> intensity;
+  std::vector<int> power_limit, locked_core, locked_memory, core_offset, memory_offset, fan;
+  std::vector<ClockSetting> memory_clock;
+
+  // The settings of `count` cards. One value serves them all, and a short -i repeats its last. Throws UsageError for
+  // any other list that has not `count` values.
+  [[nodiscard]] std::vector<CardSettings> for_cards(size_t count) const;
+};
+
+enum class OnGpuFailure : u8 { keep_going, exit };
+
+struct Endpoint {
+  std::string address = "127.0.0.1";  // numeric, IPv4 or IPv6
+  int port = 0;
+  bool operator==(const Endpoint&) const = default;
+};
+
+// An entry of --api-allow: the IPv4 addresses whose first `bits` bits are those of `address`.
+struct ApiGrant {
+  u32 address = 0;
+  int bits = 32;
+  bool control = false;  // W: in front
+};
+
+struct ApiSettings {
+  Endpoint text{.port = 4068};  // ccminer's API; port 0 turns it off
+  std::vector<ApiGrant> allow;
+  bool remote = false;
+  std::optional<Endpoint> http;  // port 0 takes any free one
+  std::string http_token;
+};
+
+struct LogSettings {
+  bool quiet = false;
+  bool debug = false;
+  bool protocol_dump = false;
+  bool color = true;
+  bool show_diff = true;
+  int rate_interval_seconds = 3;    // the least time between two rate lines of a device
+  int table_interval_seconds = 60;  // 0 for no table
+  bool syslog = false;
+  std::string syslog_name = "warpminer";
+  std::string file;
+  int file_megabytes = 10;
+};
+
+// Mining pauses while a reading is above `pause`, until it is at or below `resume` (or `pause`, if that is 0).
+struct Threshold {
+  double pause = 0;  // 0: never
+  double resume = 0;
+};
+
+struct ScanSettings {
+  std::string input;  // also the argument of `hash`
+  std::optional<Target> target;
+  std::optional<u32> weight;  // also for `pow`
+  NonceRange range;
+  std::optional<NonceField> nonce_field;
+};
+
+struct SumSettings {
+  bool check = false;
+  bool quiet = false;   // with `check`: no line for a file that is right
+  bool status = false;  // with `check`: no output at all
+  std::vector<std::string> files;
+};
+
+struct ServeSettings {
+  Endpoint listen{.port = 14265};  // port 0 takes any free one
+  u32 max_weight = 18;
+  int max_requests = 32;
+  std::string allow_origin;
+};
+
+struct Settings {
+  Command command = Command::mine;
+  std::string config_file;  // empty if none was read
+
+  // Null for `all`, or if none was named. `hash` and `scan` always have one, and so has each pool.
+  const Algorithm* algorithm = nullptr;
+
+  // The enabled ones, in order, each complete. Mining has at least one.
+  std::vector<PoolSettings> pools;
+  int retries = -1;  // -1: for ever
+  int retry_pause_seconds = 30;
+  int time_limit_seconds = 0;  // 0: none
+  int shares_limit = 0;        // 0: none
+
+  std::vector<DeviceChoice> devices;  // empty: every GPU, or else the CPU
+  int threads = 0;                    // 0: a thread for each core, or a worker for each GPU
+  CardLists cards;
+  bool keep_clocks = false;
+  Threshold temperature;
+  OnGpuFailure on_gpu_failure = OnGpuFailure::keep_going;
+  u64 cpu_affinity = 0;  // a mask of cores; 0 for all
+  int cpu_priority = 0;  // 0: unchanged; 1 to 5: nice 5, 0, -1, -10, -15
+
+  bool background = false;
+  LogSettings log;
+  ApiSettings api;
+
+  std::string benchmark_json;
+  ScanSettings scan;
+  SumSettings sum;
+  ServeSettings serve;
+};
+
+}  // namespace warpminer
