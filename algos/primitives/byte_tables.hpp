@@ -3,20 +3,13 @@
 
 #include <bit>
 
-#include "algos/primitives/word.hpp"
+#include "algos/primitives/word_arrays.hpp"
 
 namespace warpminer {
 
 using ByteMatrix = std::array<u64, 8>;  // eight little-endian words
 using Sbox = std::array<u8, 256>;
 using ByteTable = std::array<u64, 256>;
-
-template <class T, size_t size>
-WARPMINER_INLINE constexpr std::array<T, size> xor_words(std::array<T, size> a, const std::array<T, size>& b) {
-  WARPMINER_UNROLL
-  for (size_t i = 0; i < size; i++) a[i] ^= b[i];
-  return a;
-}
 
 // In GF(256), modulo a polynomial of degree 8.
 constexpr u8 field_product(u32 a, u32 b, u32 polynomial) {

@@ -22,6 +22,12 @@ WARPMINER_DEVICE void fill(u64* memory, Entry entry) {
 // The address of a slot in the first row.
 WARPMINER_DEVICE u32 column(const u64* memory, u32 slot) { return u32(__cvta_generic_to_shared(memory + slot)); }
 
+// Where slot s holds table s % 4: the columns in which lane l finds table k ^ (l % 4), for k from 0 to 3.
+WARPMINER_DEVICE std::array<u32, 4> staggered_columns(const u64* memory) {
+  const u32 slot = threadIdx.x % slots;
+  return {column(memory, slot), column(memory, slot ^ 1), column(memory, slot ^ 2), column(memory, slot ^ 3)};
+}
+
 // Chooses one of a word's four bytes for read().
 WARPMINER_DEVICE u32 selector(u32 byte) { return row_bytes << 8 * byte; }
 
