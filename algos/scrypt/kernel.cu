@@ -1,0 +1,161 @@
+// scrypt on the GPU: a thread for each nonce, with its scratchpad in device memory.
+//
+// Layout: a warp's 32 rows of one step lie side by side. They pass through shared memory, so that eight lanes move
+// each row together, as one whole cache line.
+// Bound: device memory and the ALU, about equally. Storing every row would leave it to memory alone, so one row in
+// `period` is left out, and mixed again from the row before it when it is needed.
+#include <cuda_pipeline_primitives.h>
+
+#include "algos/cuda_pipeline.hpp"
+#include "algos/scrypt/stages.hpp"
+
+namespace warpminer::scrypt {
+namespace {
+
+constexpr u32 period = 4;
+constexpr u32 stored_rows = rows - rows / period;
+constexpr u32 warp_size = 32;
+constexpr u32 whole_warp = ~0U;
+constexpr u32 threads = 128;
+constexpr u32 pieces = sizeof(Row<u32>) / sizeof(uint4);
+
+// A warp's rows in device memory, and its desk in shared memory, with a row for each lane.
+class Scratchpad {
+ public:
+  static constexpr u32 nothing = ~0U;
+  using Desk = std::array<std::array<uint4, pieces + 1>, warp_size>;  // the spare piece keeps lanes in different banks
+
+  WARPMINER_DEVICE Scratchpad(uint4* memory, Desk& desk)
+      : memory_(memory + lane()),
+        own_row_(desk[lane()].data()),
+        shared_piece_(&desk[lane() - lane() % pieces][lane() % pieces]) {}
+
+  WARPMINER_DEVICE void put_on_desk(const Row<u32>& row) {
+    WARPMINER_UNROLL
+    for (u32 i = 0; i < pieces; i++) own_row_[i] = {row[4 * i], row[4 * i + 1], row[4 * i + 2], row[4 * i + 3]};
+  }
+
+  [[nodiscard]] WARPMINER_DEVICE Row<u32> on_desk() const {
+    Row<u32> row{};
+    WARPMINER_UNROLL
+    for (u32 i = 0; i < pieces; i++) {
+      const uint4 piece = own_row_[i];
+      row[4 * i] = piece.x, row[4 * i + 1] = piece.y, row[4 * i + 2] = piece.z, row[4 * i + 3] = piece.w;
+    }
+    return row;
+  }
+
+  // The whole warp stores its desk, with one `slot`.
+  WARPMINER_DEVICE void store(u32 slot) {
+    __syncwarp();
+    WARPMINER_UNROLL
+    for (u32 turn = 0; turn < pieces; turn++) __stcs(in_memory(slot, turn), *on_desk(turn));
+    __syncwarp();
+  }
+
+  // The whole warp fetches to its desk. Each lane names its own slot, or `nothing` to keep what it has there.
+  WARPMINER_DEVICE void fetch(u32 slot) {
+    __syncwarp();
+    WARPMINER_UNROLL
+    for (u32 turn = 0; turn < pieces; turn++) {
+      const u32 wanted = __shfl_sync(whole_warp, slot, int(turn), pieces);
+      if (wanted != nothing) __pipeline_memcpy_async(on_desk(turn), in_memory(wanted, turn), sizeof(uint4));
+    }
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncwarp();
+  }
+
+ private:
+  static WARPMINER_DEVICE u32 lane() { return threadIdx.x % warp_size; }
+
+  // The lane of whose row this one moves a piece, and where that piece lies.
+  WARPMINER_DEVICE uint4* on_desk(u32 turn) { return shared_piece_ + turn * (pieces + 1); }
+  WARPMINER_DEVICE uint4* in_memory(u32 slot, u32 turn) {
+    return memory_ + u64{slot} * (pieces * warp_size) + turn * warp_size;
+  }
+
+  uint4* memory_;
+  uint4* own_row_;
+  uint4* shared_piece_;
+};
+
+WARPMINER_DEVICE bool is_stored(u32 index) { return index % period != period - 1; }
+
+// Of this row, or if it is left out, of the one before.
+WARPMINER_DEVICE u32 slot_of(u32 index) { return index - (index + 1) / period; }
+
+WARPMINER_DEVICE void fill(Scratchpad& scratchpad, Row<u32>& row) {
+  WARPMINER_ROLLED
+  for (u32 index = 0; index < rows; index++) {
+    if (is_stored(index)) {
+      scratchpad.put_on_desk(row);
+      scratchpad.store(slot_of(index));
+    }
+    block_mix(row);
+  }
+}
+
+// Lanes need a missing row at different times, and yet none waits for another. Such a lane parks its own row on the
+// desk and mixes the fetched one instead. A turn later it XORs the two, just as if the parked one had been fetched.
+WARPMINER_DEVICE void wander(Scratchpad& scratchpad, Row<u32>& row) {
+  bool parked = false;
+  WARPMINER_ROLLED
+  for (u32 left = rows; __any_sync(whole_warp, left != 0);) {
+    const u32 index = row[index_word] % rows;
+    scratchpad.fetch(parked || left == 0 ? Scratchpad::nothing : slot_of(index));
+    if (left == 0) continue;
+    const Row<u32> fetched = scratchpad.on_desk();
+    parked = !parked && !is_stored(index);
+    if (parked) {
+      scratchpad.put_on_desk(row);
+    } else {
+      left--;
+    }
+    u32 kept = parked ? 0 : ~0U;
+    asm("" : "+r"(kept));  // or the compiler turns the mask into 32 selections
+    WARPMINER_UNROLL
+    for (u32 i = 0; i < row_words; i++) row[i] = (row[i] & kept) ^ fetched[i];
+    block_mix(row);
+  }
+}
+
+__global__ __launch_bounds__(threads, 4) void search_scrypt(const __grid_constant__ Header header, u32 first, u32 count,
+                                                            u32 target, HitQueue* hits, uint4* memory) {
+  __shared__ std::array<Scratchpad::Desk, threads / warp_size> desks;
+  const u32 offset = blockIdx.x * threads + threadIdx.x;
+  Scratchpad scratchpad(memory + u64{offset / warp_size} * stored_rows * pieces * warp_size,
+                        desks[threadIdx.x / warp_size]);
+  const Pbkdf2<u32> pbkdf2(header, first + offset);
+  Row<u32> row = pbkdf2.first_row();
+  fill(scratchpad, row);
+  wander(scratchpad, row);
+  if (pbkdf2.top_word(row) <= target && offset < count) hits->push(offset);
+}
+
+class Pipeline final : public CudaPipeline {
+ public:
+  explicit Pipeline(const Card& card) : resident_(u64{resident_blocks(card, search_scrypt, threads)} * threads) {}
+
+  [[nodiscard]] BatchShape shape() const override {
+    return {.granularity = resident_,
+            .default_most = resident_,
+            .scratch_bytes_per_nonce = stored_rows * sizeof(Row<u32>),
+            .fewest = threads};
+  }
+
+  void launch(const CudaBatch& batch) override {
+    search_scrypt<<<blocks_for(batch.count, threads), threads, 0, batch.stream>>>(
+        be_words<u32, 20>(batch.work.message.data()), u32(batch.first), batch.count,
+        std::get<Target>(batch.work.goal).top_word(), batch.hits, static_cast<uint4*>(batch.scratch));
+  }
+
+ private:
+  u64 resident_;
+};
+
+}  // namespace
+
+std::unique_ptr<Searcher> cuda_searcher(const CudaSetup& setup) { return make_cuda_searcher<Pipeline>(setup); }
+
+}  // namespace warpminer::scrypt

@@ -1,0 +1,8 @@
+#include "algos/scrypt/cpu_chain.hpp"
+#include "algos/simd_scan.hpp"
+
+namespace warpminer {
+
+template void simd_scan<scrypt::CpuChain, compiled_set>(const Work&, NonceRange, Hits&);
+
+}  // namespace warpminer
