@@ -12,11 +12,11 @@ namespace warpminer {
 Work known_work(const Algorithm& algorithm) {
   Work work{.message = algorithm.layout.parse(algorithm.known_answer.input)};
   work.nonce = algorithm.layout.nonce_fields_in(work.message.size()).front();
-  const Digest digest = algorithm.layout.notation->parse(algorithm.known_answer.digest);
+  const std::string_view digest = algorithm.known_answer.digest;
   if (algorithm.layout.goal == GoalKind::weight) {
-    work.goal = Weight{trailing_zero_trits(digest)};
+    work.goal = Weight{trailing_zero_trits(Digest(digest.begin(), digest.end()))};
   } else {
-    work.goal = Target::from_digest(digest);
+    work.goal = Target::from_digest(algorithm.layout.notation->parse(digest));
   }
   return work;
 }
