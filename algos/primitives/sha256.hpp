@@ -24,6 +24,25 @@ WARPMINER_TABLE std::array<u32, 64> round_constants{
     0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
 
+// Replaces word i - 16 of the schedule by word i.
+template <class W>
+WARPMINER_INLINE void expand(Block<W>& w, int i, Pipe early_pipe = Pipe::any, Pipe last_pipe = Pipe::any) {
+  const W x = w[(i + 1) % 16];
+  const W y = w[(i + 14) % 16];
+  const W older = add(early_pipe, w[i % 16], rotr(x, 7) ^ rotr(x, 18) ^ x >> 3);
+  w[i % 16] = add(last_pipe, add(early_pipe, older, w[(i + 9) % 16]), rotr(y, 17) ^ rotr(y, 19) ^ y >> 10);
+}
+
+// `addend` is the round's constant plus its word of the schedule.
+template <class W>
+WARPMINER_INLINE void step(State<W>& v, W addend, Pipe pipe = Pipe::any) {
+  // Each big sigma has one rotation factored out: a GPU rotates and adds in one instruction.
+  const auto [a, b, c, d, e, f, g, h] = v;
+  const W t1 = add(pipe, add(pipe, h, addend), g ^ (e & (f ^ g))) + rotr(e ^ rotr(e, 5) ^ rotr(e, 19), 6);
+  const W t2 = add(pipe, t1, (a & b) | (c & (a | b))) + rotr(a ^ rotr(a, 11) ^ rotr(a, 20), 2);
+  v = {t2, a, b, c, add(pipe, d, t1), e, f, g};
+}
+
 // Additions go to `pipe` from round `first_piped` on. Before it, they are left to the compiler, which folds those of a
 // padded block's constants.
 template <Pipe pipe = Pipe::any, int first_piped = 0, class W>
@@ -32,19 +51,8 @@ WARPMINER_INLINE void compress(State<W>& state, Block<W> w) {
   WARPMINER_UNROLL
   for (int i = 0; i < 64; i++) {
     const Pipe round_pipe = i >= first_piped ? pipe : Pipe::any;
-    const Pipe schedule_pipe = i >= first_piped + 16 ? pipe : Pipe::any;
-    if (i >= 16) {
-      const W x = w[(i + 1) % 16];
-      const W y = w[(i + 14) % 16];
-      const W older = add(schedule_pipe, w[i % 16], rotr(x, 7) ^ rotr(x, 18) ^ x >> 3);
-      w[i % 16] = add(round_pipe, add(schedule_pipe, older, w[(i + 9) % 16]), rotr(y, 17) ^ rotr(y, 19) ^ y >> 10);
-    }
-    // Each big sigma has one rotation factored out: a GPU rotates and adds in one instruction.
-    const auto [a, b, c, d, e, f, g, h] = v;
-    const W input = add(round_pipe, h, w[i % 16] + round_constants[i]);
-    const W t1 = add(round_pipe, input, g ^ (e & (f ^ g))) + rotr(e ^ rotr(e, 5) ^ rotr(e, 19), 6);
-    const W t2 = add(round_pipe, t1, (a & b) | (c & (a | b))) + rotr(a ^ rotr(a, 11) ^ rotr(a, 20), 2);
-    v = {t2, a, b, c, add(round_pipe, d, t1), e, f, g};
+    if (i >= 16) expand(w, i, i >= first_piped + 16 ? pipe : Pipe::any, round_pipe);
+    step(v, w[i % 16] + round_constants[i], round_pipe);
   }
   WARPMINER_UNROLL
   for (int i = 0; i < 8; i++) state[i] += v[i];
