@@ -1,0 +1,5 @@
+warpminer_family(m7
+  ALGORITHMS m7
+  SOURCES factors.cpp plugin.cpp
+  CUDA kernel.cu
+  USES warpminer_primitives)

@@ -1,0 +1,54 @@
+// M7 on the GPU: one kernel and a thread for each nonce, with the product in registers and no device memory.
+//
+// The ALU bounds it. Warps drift apart, so the look-ups of Whirlpool and Tiger and the multiplications run beside the
+// other hashes' logic.
+#include "algos/cuda_pipeline.hpp"
+#include "algos/m7/chain.hpp"
+#include "algos/primitives/tiger.cuh"
+
+namespace warpminer::m7 {
+namespace {
+
+// A second sheet would save Whirlpool 64 instructions a round, and yet it measures no faster. One fits every card.
+using WhirlpoolTables = SharedCirculant<1>;
+
+constexpr u32 threads = 512;
+constexpr u32 shared_bytes = DeviceTigerTables::shared_bytes + WhirlpoolTables::shared_bytes;
+
+__global__ __launch_bounds__(threads, 1) void search_m7(const __grid_constant__ Chain chain,
+                                                        const tiger::HostTables* tiger_boxes, u64 first, u32 count,
+                                                        u32 target, HitQueue* hits) {
+  extern __shared__ u64 memory[];
+  const DeviceTigerTables tiger_tables(memory, *tiger_boxes);
+  const WhirlpoolTables whirlpool_tables(memory + sheet::words, whirlpool::table);
+  for (u32 offset = blockIdx.x * threads + threadIdx.x; offset < count; offset += gridDim.x * threads) {
+    if (chain.top_word(whirlpool_tables, tiger_tables, first + offset) <= target) hits->push(offset);
+  }
+}
+
+class Pipeline final : public CudaPipeline {
+ public:
+  explicit Pipeline(const Card& card) : blocks_(resident_blocks(card, search_m7, threads, shared_bytes)) {
+    check(cudaMemcpy(tiger_boxes_.get(), &tiger::host_tables(), sizeof(tiger::HostTables), cudaMemcpyHostToDevice),
+          "copying Tiger's tables");
+    check(cudaStreamSynchronize(nullptr), "copying Tiger's tables");  // the batches' streams do not wait for this one
+  }
+
+  [[nodiscard]] BatchShape shape() const override { return {.granularity = u64{blocks_} * threads}; }
+
+  void launch(const CudaBatch& batch) override {
+    search_m7<<<blocks_, threads, shared_bytes, batch.stream>>>(
+        Chain(batch.work), tiger_boxes_.get(), batch.first, batch.count, std::get<Target>(batch.work.goal).top_word(),
+        batch.hits);
+  }
+
+ private:
+  u32 blocks_;
+  DeviceArray<tiger::HostTables> tiger_boxes_ = device_array<tiger::HostTables>(1);
+};
+
+}  // namespace
+
+std::unique_ptr<Searcher> cuda_searcher(const CudaSetup& setup) { return make_cuda_searcher<Pipeline>(setup); }
+
+}  // namespace warpminer::m7
