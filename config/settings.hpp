@@ -146,17 +146,19 @@ struct Settings {
   // Null for `all`, or if none was named. `hash` and `scan` always have one, and so has each pool.
   const Algorithm* algorithm = nullptr;
 
-  // The enabled ones, in order, each complete. Mining has at least one.
+  // In order, each complete. Mining has at least one that is not disabled.
   std::vector<PoolSettings> pools;
-  int retries = -1;  // -1: for ever
-  int retry_pause_seconds = 30;
-  int time_limit_seconds = 0;  // 0: none
-  int shares_limit = 0;        // 0: none
+  PoolSettings pool_defaults;  // what a pool has unless it says otherwise; all that the demo's pool has
+
+  // These end the run; 0 is none. With several enabled pools they are 0, since there a limit moves on to the next.
+  int time_limit_seconds = 0;
+  int shares_limit = 0;
 
   std::vector<DeviceChoice> devices;  // empty: every GPU, or else the CPU
   int threads = 0;                    // 0: a thread for each core, or a worker for each GPU
   CardLists cards;
   bool keep_clocks = false;
+  int rate_window_seconds = 10;
   Threshold temperature;
   OnGpuFailure on_gpu_failure = OnGpuFailure::keep_going;
   u64 cpu_affinity = 0;  // a mask of cores; 0 for all

@@ -1,0 +1,20 @@
+// The algorithm that a user names.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "algos/algorithm.hpp"
+
+namespace warpminer::config {
+
+using Algorithms = std::span<const Algorithm* const>;
+
+// By name or alias, ignoring case; null for `all` and `auto`. Throws std::invalid_argument, which tells a typing
+// mistake from another miner's algorithm and lists those that there are.
+const Algorithm* algorithm_named(std::string_view text, Algorithms algorithms);
+
+// "allium, blake, ..."
+std::string algorithm_list(Algorithms algorithms);
+
+}  // namespace warpminer::config

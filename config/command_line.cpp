@@ -1,0 +1,132 @@
+#include "config/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/suggest.hpp"
+#include "base/text.hpp"
+#include "config/config_file.hpp"
+#include "config/flags.hpp"
+#include "config/help.hpp"
+#include "config/resolve.hpp"
+
+namespace warpminer {
+namespace {
+
+using namespace config;
+
+constexpr std::string_view demo_algorithm = "lyra2v2";
+
+const Assignment* last_use(const Request& flags, std::string_view name) {
+  const Assignment* found = nullptr;
+  for (const Assignment& use : flags.general) found = use.option->name == name ? &use : found;
+  return found;
+}
+
+const Subcommand* subcommand_in(std::span<const std::string> arguments) {
+  if (arguments.empty()) return nullptr;
+  std::vector<std::string_view> names;
+  for (const Subcommand& subcommand : subcommands()) {
+    if (subcommand.name == trimmed(arguments[0])) return &subcommand;
+    names.push_back(subcommand.name);
+  }
+  const std::string& word = arguments[0];
+  if (word.empty() || word.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") != std::string::npos || word[0] == '-') {
+    return nullptr;
+  }
+  names.insert(names.end(), {"--benchmark", "--demo", "--self-test", "--help", "--version"});
+  const std::string hint = std::ranges::count(names, "--" + word) != 0 ? fmt::format(" (did you mean --{}?)", word)
+                                                                       : did_you_mean(word, names);
+  // Any other stray word only gets a notice, as in ccminer.
+  if (hint.empty()) return nullptr;
+  throw UsageError(fmt::format("unknown command '{}'{}. See --help", word, hint));
+}
+
+// Without a pool or another task, ccminer reads the file that lies beside it.
+std::string default_config_file() {
+  std::error_code unreadable;
+  const auto folder = std::filesystem::read_symlink("/proc/self/exe", unreadable).parent_path();
+  for (const char* name : {"warpminer.conf", "ccminer.conf"}) {
+    if (!folder.empty() && std::filesystem::exists(folder / name, unreadable)) return folder / name;
+  }
+  return "";
+}
+
+void read_mining(const Request& flags, const Options& options, Invocation& invocation) {
+  Settings& settings = invocation.settings;
+  std::string path;
+  if (const Assignment* config = last_use(flags, "config")) {
+    path = trimmed(config->text);
+    if (path.empty()) throw UsageError("--config needs a value: FILE");
+  } else if (flags.pools.empty() && std::ranges::none_of(flags.general, [](const Assignment& use) {
+               return use.option->section == "Modes" && use.option->name != "print-config";
+             })) {
+    path = default_config_file();
+  }
+  const Request file = path.empty() ? Request() : read_config(load_config_file(path), path, options);
+  invocation.notices = resolve(file, flags, settings);
+  settings.config_file = path;
+  if (settings.command == Command::print_config) invocation.text = print_config(settings, options);
+}
+
+void read_subcommand(const Subcommand& subcommand, const Request& flags, Settings& settings) {
+  for (const Assignment& use : flags.general) use.apply();
+  const auto require = [&](bool given, std::string_view what) {
+    if (given) return;
+    throw UsageError(fmt::format("{0} needs {1}. Usage: warpminer {0} {2}", subcommand.name, what, subcommand.usage));
+  };
+  const auto given = [&](std::string_view name) { return last_use(flags, name) != nullptr; };
+  ScanSettings& scan = settings.scan;
+
+  if (settings.command == Command::sum) {
+    settings.sum.files = flags.words;
+    require(settings.sum.check || !(settings.sum.quiet || settings.sum.status), "--check for --quiet and --status");
+    return;
+  }
+  if (settings.command == Command::hash) {
+    require(settings.algorithm != nullptr, "one algorithm");
+    require(flags.words.size() == 1, "one input");
+    scan.input = trimmed(flags.words[0]);
+    return;
+  }
+  require(flags.words.empty(), "options only");
+  if (settings.command == Command::pow) require(scan.weight.has_value(), "--weight");
+  if (settings.command != Command::scan) return;
+  require(settings.algorithm != nullptr, "one algorithm");
+  for (const char* name : {"input", "first", "count"}) require(given(name), fmt::format("--{}", name));
+  const bool by_weight = settings.algorithm->layout.goal == GoalKind::weight;
+  require(given("weight") == by_weight && given("target") != by_weight,
+          fmt::format("--{} alone for {}", by_weight ? "weight" : "target", settings.algorithm->name));
+  require(given("nonce-offset") == given("nonce-size"), "--nonce-offset and --nonce-size together");
+}
+
+}  // namespace
+
+Invocation parse_command_line(std::span<const std::string> arguments, std::span<const Algorithm* const> algorithms) {
+  Invocation invocation;
+  Settings& settings = invocation.settings;
+  const Subcommand* subcommand = subcommand_in(arguments);
+  if (subcommand != nullptr) settings.command = subcommand->command;
+
+  const Options options = options_of(settings, algorithms);
+  const Request flags = read_flags(arguments.subspan(subcommand != nullptr ? 1 : 0), options, subcommand != nullptr);
+  if (last_use(flags, "help") != nullptr) {
+    invocation.text = help_text(subcommand, options, algorithms);
+    settings.command = Command::help;
+  } else if (last_use(flags, "version") != nullptr) {
+    settings.command = Command::version;
+  } else if (subcommand != nullptr) {
+    read_subcommand(*subcommand, flags, settings);
+  } else {
+    read_mining(flags, options, invocation);
+    if (settings.command == Command::demo && settings.algorithm == nullptr) {
+      const auto usual = std::ranges::find(algorithms, demo_algorithm, &Algorithm::name);
+      if (usual != algorithms.end()) settings.algorithm = settings.pool_defaults.algorithm = *usual;
+    }
+  }
+  return invocation;
+}
+
+}  // namespace warpminer

@@ -1,0 +1,20 @@
+// The config file: a JSON object whose keys are the long options, and `pools`.
+#pragma once
+
+#include "config/options.hpp"
+
+namespace warpminer::config {
+
+constexpr size_t largest_config_file = 1 << 20;
+constexpr size_t most_pools = 1000;
+
+// Throws UsageError. The file may be a pipe.
+std::string load_config_file(const std::string& path);
+
+// `name` is for messages. Throws UsageError.
+Request read_config(std::string_view text, std::string_view name, const Options& options);
+
+// `options` are bound to `settings`, which is left as it was.
+std::string print_config(Settings& settings, const Options& options);
+
+}  // namespace warpminer::config

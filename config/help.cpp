@@ -1,0 +1,84 @@
+#include "config/help.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace warpminer::config {
+namespace {
+
+constexpr size_t page_width = 100;
+constexpr size_t help_column = 34;
+
+// `head`, then the words of `text` from the column `indent` on.
+std::string paragraph(std::string head, size_t indent, std::string_view text) {
+  std::string page;
+  std::string line = std::move(head);
+  const auto end_line = [&] { page += std::exchange(line, "") + '\n'; };
+  if (!line.empty() && line.size() >= indent) end_line();
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find(' '));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    if (line.size() + 1 + word.size() > page_width) end_line();
+    line.resize(std::max(indent, line.empty() ? 0 : line.size() + 1), ' ');
+    line += word;
+  }
+  end_line();
+  return page;
+}
+
+std::string entry(const Option& option, const Option* next) {
+  std::string head = fmt::format("{} {} --{}{} {}", option.scope == Scope::all_pools ? '*' : ' ',
+                                 option.letter != 0 ? fmt::format("-{},", option.letter) : "   ",
+                                 option.scope == Scope::one_pool ? "pool-" : "", option.name, option.argument);
+  std::string help(option.help);
+  if (next != nullptr && next->help.empty() && next->scope != Scope::ignored) {
+    help += fmt::format("; also --{}", next->name);
+  }
+  const Json usual = option.value.get();
+  if (usual.string() || usual.number().value_or(0) != 0) {
+    help += fmt::format(" (default: {})", usual.string() ? std::string(*usual.string()) : usual.dump());
+  }
+  return paragraph(std::move(head), help_column, help);
+}
+
+std::string mining_usage() {
+  std::string text =
+      "Usage: warpminer -a ALGO -o URL -u USER [-p PASS] [OPTION...]\n"
+      "       warpminer --demo | --benchmark | --self-test [OPTION...]\n"
+      "       warpminer COMMAND [--help]\n\nCommands:\n";
+  for (const Subcommand& subcommand : subcommands()) {
+    text += paragraph(fmt::format("  {}", subcommand.name), 10, subcommand.help);
+  }
+  return text;
+}
+
+std::string mining_notes(const Options& options, Algorithms algorithms) {
+  std::string ignored = "Accepted for ccminer's sake, with no effect:";
+  for (const Option& option : options) {
+    if (option.scope == Scope::ignored) ignored += fmt::format(" --{}", option.name);
+  }
+  return "\n" +
+         paragraph("", 0,
+                   "An option marked * holds for every pool; as --pool-NAME it holds for the latest -o alone. "
+                   "A LIST is separated by commas.") +
+         "\n" + paragraph("", 0, ignored) + "\n" + paragraph("", 0, "Algorithms: " + algorithm_list(algorithms));
+}
+
+}  // namespace
+
+std::string help_text(const Subcommand* subcommand, const Options& options, Algorithms algorithms) {
+  std::string text = subcommand == nullptr ? mining_usage()
+                                           : fmt::format("Usage: warpminer {} {}\n{}\n", subcommand->name,
+                                                         subcommand->usage, subcommand->help);
+  std::string_view section;
+  for (size_t i = 0; i < options.size(); i++) {
+    const Option& option = options[i];
+    if (option.help.empty()) continue;
+    if (std::exchange(section, option.section) != option.section) text += fmt::format("\n{}:\n", section);
+    text += entry(option, i + 1 < options.size() ? &options[i + 1] : nullptr);
+  }
+  return subcommand == nullptr ? text + mining_notes(options, algorithms) : text;
+}
+
+}  // namespace warpminer::config

@@ -1,0 +1,335 @@
+#include "config/options.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/text.hpp"
+
+namespace warpminer::config {
+namespace {
+
+constexpr Range seconds{1, 1e9, "s"};
+constexpr Range seconds_or_off{0, 1e9, "s"};
+constexpr Range factor{1e-12, 1e12};
+constexpr Range difficulty{0, 1e30};
+constexpr Range celsius{0, 200, "C"};
+constexpr Range clock{0, 99999, "MHz"};
+constexpr Range clock_offset{-9999, 9999, "MHz"};
+constexpr u32 hash_trits = 243;
+
+void add(Options& table, std::string_view section, Scope scope, std::initializer_list<Option> options) {
+  for (const Option& option : options) {
+    table.push_back(option);
+    table.back().section = section;
+    table.back().scope = scope;
+  }
+}
+
+// --print-config shows what a mode would run with, so no other mode replaces it.
+Value mode(Settings& settings, Command command) {
+  return {[&settings, command](std::string_view text) {
+    if (parse_switch(text) && settings.command != Command::print_config) settings.command = command;
+  }};
+}
+
+Value algorithm(const Algorithm*& setting, Algorithms algorithms) {
+  return {[&setting, algorithms](std::string_view text) { setting = algorithm_named(text, algorithms); },
+          [&setting] { return setting != nullptr ? Json(setting->name) : Json(); }};
+}
+
+Value on_gpu_failure(OnGpuFailure& setting) {
+  return {[&](std::string_view text) {
+            const std::string word = lower_case(trimmed(text));
+            if (word != "continue" && word != "exit") throw std::invalid_argument("write continue or exit");
+            setting = word == "exit" ? OnGpuFailure::exit : OnGpuFailure::keep_going;
+          },
+          [&] { return Json(setting == OnGpuFailure::exit ? "exit" : "continue"); }};
+}
+
+Value syslog_name(LogSettings& log) {
+  return {[&](std::string_view text) {
+            if (trimmed(text).empty()) throw std::invalid_argument("the name is empty");
+            log.syslog_name = trimmed(text);
+            log.syslog = true;
+          },
+          [&] { return log.syslog ? log.syslog_name : Json(); }};
+}
+
+Value target(std::optional<Target>& setting) {
+  return {[&](std::string_view text) {
+    setting = Target::from_hex(trimmed(text));
+    if (!setting) throw std::invalid_argument("a target is 64 hex digits, most significant first");
+  }};
+}
+
+Value weight(std::optional<u32>& setting) {
+  return {[&](std::string_view text) { setting = u32(parse_unsigned(text, hash_trits)); }};
+}
+
+Value nonce_field(std::optional<NonceField>& setting, u32 NonceField::* member) {
+  return {[&setting, member](std::string_view text) {
+    if (!setting) setting.emplace();
+    (*setting).*member = u32(parse_unsigned(text, ~0U));
+  }};
+}
+
+Value nothing() {
+  return {[](std::string_view) {}};
+}
+
+Option help_option() { return {'h', "help", "", "print this help", nothing()}; }
+
+Option devices_option(Settings& s, std::string_view help) { return {'d', "devices", "LIST", help, devices(s.devices)}; }
+
+Option threads_option(Settings& s) {
+  return {'t', "threads", "N", "threads on the CPU (default: one for each core)", number(s.threads, {0, 9999})};
+}
+
+void add_pool_options(Options& table, PoolSettings& pool, Algorithms algorithms) {
+  // clang-format off
+  add(table, "Pools", Scope::all_pools, {
+    {'a', "algo", "NAME", "the algorithm, or `all` in a benchmark", algorithm(pool.algorithm, algorithms)},
+  });
+  add(table, "Pools", Scope::latest_pool, {
+    {'o', "url", "URL", "add a pool or node: stratum+tcp://, stratum+ssl://, stratum+tls://, http:// or https://",
+     pool_url(pool)},
+    {'u', "user", "NAME", "the user or wallet, for the latest pool and those after it", text(pool.user)},
+    {'p', "pass", "TEXT", "the password, likewise", password(pool.password)},
+    {'O', "userpass", "USER:PASS", "both at once", user_and_password(pool)},
+  });
+  add(table, "Pools", Scope::one_pool, {
+    {0, "name", "TEXT", "the latest pool's label in the log and the APIs", text(pool.name)},
+    {0, "disabled", "0|1", "keep the latest pool in the list, unused", turns_on(pool.disabled)},
+  });
+  add(table, "Pools", Scope::all_pools, {
+    {'m', "diff-multiplier", "X", "multiply the pool's difficulty", number(pool.difficulty_multiplier, factor)},
+    {'f', "diff-factor", "X", "divide it", {inverse(pool.difficulty_multiplier, factor).set}},
+    {0, "diff", "X", "", {inverse(pool.difficulty_multiplier, factor).set}},
+    {0, "submit-stale", "", "also send shares whose job was withdrawn", turns_on(pool.submit_stale)},
+    {0, "no-extranonce", "", "do not send mining.extranonce.subscribe", turns_off(pool.extranonce_subscribe)},
+  });
+  add(table, "Connections", Scope::all_pools, {
+    {'x', "proxy", "URL", "connect only through this http://, socks4://, socks4a://, socks5:// or socks5h:// proxy",
+     proxy(pool.proxy)},
+    {0, "cert", "FILE", "trust these certificates in place of the system's", text(pool.tls.ca_file)},
+    {0, "tls-pin", "sha256//KEY", "trust this public key alone, as for a self-signed pool", text(pool.tls.pinned_key)},
+    {0, "no-tls-verify", "", "accept any certificate, and so any impostor", turns_off(pool.tls.verify)},
+    {'r', "retries", "N", "retries before the next pool or, with one, exit; -1 is endless; 1 with several pools",
+     number(pool.retries, {-1, 9999})},
+    {'R', "retry-pause", "S", "the wait after a failed attempt; 5 with several pools",
+     number(pool.retry_pause, {0.01, 9999, "s"})},
+    {'T', "timeout", "S", "the longest connect, and the longest silence; 60 with several pools",
+     number(pool.timeout, seconds)},
+    {0, "job-timeout", "S", "the longest wait for a new job; 0 is off", number(pool.job_timeout, seconds_or_off)},
+    {0, "return-after", "S", "how long an earlier pool must be healthy before mining returns to it",
+     number(pool.return_after, seconds_or_off)},
+  });
+  add(table, "Nodes and getwork", Scope::all_pools, {
+    {0, "coinbase-addr", "ADDRESS", "mine solo by getblocktemplate, paying this address", text(pool.coinbase_address)},
+    {0, "cookie-file", "FILE", "log in with the node's .cookie", text(pool.cookie_file)},
+    {0, "block-dir", "FOLDER", "keep found blocks here (default: ~/.local/state/warpminer/blocks)",
+     text(pool.block_folder)},
+    {'s', "scantime", "S", "how often to ask for work without long polling", number(pool.scantime, seconds)},
+    {0, "no-longpoll", "", "do not use long polling", turns_off(pool.long_polling)},
+    {0, "no-stratum", "", "ignore a getwork server's offer of Stratum", turns_off(pool.follow_stratum_offer)},
+    {0, "no-gbt", "", "never call getblocktemplate", turns_off(pool.getblocktemplate)},
+  });
+  add(table, "Limits", Scope::all_pools, {
+    {0, "time-limit", "S", "exit after this long; with several pools, move to the next",
+     number(pool.time_limit, {-1, 1e9, "s"})},
+    {0, "shares-limit", "N", "likewise after this many answered shares", number(pool.shares_limit)},
+    {0, "max-diff", "X", "pause while the network's difficulty is above this",
+     number(pool.network_difficulty.max, difficulty)},
+    {0, "resume-diff", "X", "and until it is down to this", number(pool.network_difficulty.resume, difficulty)},
+    {0, "max-rate", "RATE", "pause while the network's hash rate is above this, such as 500G",
+     hash_rate(pool.network_rate.max)},
+    {0, "resume-rate", "RATE", "and until it is down to this", hash_rate(pool.network_rate.resume)},
+  });
+  // clang-format on
+}
+
+void add_device_options(Options& table, Settings& s) {
+  // clang-format off
+  add(table, "Devices", Scope::program, {
+    devices_option(s, "indices in PCI order, PCI addresses, parts of names, or cpu (default: every GPU, else the CPU)"),
+    threads_option(s),
+    {'i', "intensity", "LIST", "2^N nonces in a batch, N from 8 to 31 (default: sized by time)",
+     numbers(s.cards.intensity, {0, 31.999})},
+    {0, "max-temp", "C", "pause a card that is hotter than this", number(s.temperature.pause, celsius)},
+    {0, "resume-temp", "C", "and until it is down to this", number(s.temperature.resume, celsius)},
+    {0, "on-gpu-failure", "continue|exit", "what follows when a card keeps failing", on_gpu_failure(s.on_gpu_failure)},
+    {0, "cpu-affinity", "MASK", "run on these cores, such as 0x3", number(s.cpu_affinity)},
+    {0, "cpu-priority", "N", "1 to 5 for nice 5, 0, -1, -10 and -15", number(s.cpu_priority, {0, 5})},
+  });
+  add(table, "Card settings (need root; one value for all cards, or one for each of -d)", Scope::program, {
+    {0, "plimit", "LIST", "the power limit in watts", numbers(s.cards.power_limit, {0, 9999, "W"})},
+    {0, "lock-cclock", "LIST", "hold the core clock at this many MHz", numbers(s.cards.locked_core, clock)},
+    {0, "gpu-clock", "LIST", "", numbers(s.cards.locked_core, clock)},
+    {0, "lock-mclock", "LIST", "hold the memory clock at this many MHz", numbers(s.cards.locked_memory, clock)},
+    {0, "cclock", "LIST", "add this many MHz to the core clock", numbers(s.cards.core_offset, clock_offset)},
+    {0, "mclock", "LIST", "add this many MHz to the memory clock", numbers(s.cards.memory_offset, clock_offset)},
+    {0, "mem-clock", "LIST", "as --mclock after + or -, else as --lock-mclock", clocks(s.cards.memory_clock)},
+    {0, "fan", "LIST", "the fan's speed in percent", numbers(s.cards.fan, {0, 100, "%"})},
+    {0, "keep-clocks", "", "leave these settings in place at exit", turns_on(s.keep_clocks)},
+  });
+  // clang-format on
+}
+
+void add_output_options(Options& table, Settings& s) {
+  LogSettings& log = s.log;
+  // clang-format off
+  add(table, "Output", Scope::program, {
+    {'q', "quiet", "", "no rates of single devices, and fewer notices", turns_on(log.quiet)},
+    {'D', "debug", "", "more detail", turns_on(log.debug)},
+    {'P', "protocol-dump", "", "all traffic with the pool, passwords masked", turns_on(log.protocol_dump)},
+    {0, "no-color", "", "no colour, even on a terminal", turns_off(log.color)},
+    {0, "hide-diff", "", "show the accepted percentage in place of a share's difficulty", turns_off(log.show_diff)},
+    {0, "show-diff", "", "undo --hide-diff", {turns_on(log.show_diff).set}},
+    {'N', "statsavg", "S", "the seconds over which rates are averaged", number(s.rate_window_seconds, {1, 9999, "s"})},
+    {0, "max-log-rate", "S", "the least time between two rate lines of a device",
+     number(log.rate_interval_seconds, seconds_or_off)},
+    {0, "table-interval", "S", "the time between two tables of the devices; 0 is off",
+     number(log.table_interval_seconds, seconds_or_off)},
+    {0, "log-file", "FILE", "also log to this file", text(log.file)},
+    {0, "log-file-size", "MB", "start a new file at this size, keeping three old ones; 0 is never",
+     number(log.file_megabytes, {0, 1e6, "MB"})},
+    {0, "syslog-prefix", "NAME", "as -S, under this name", syslog_name(log)},
+    {'S', "syslog", "", "log to syslog in place of the terminal", turns_on(log.syslog)},
+    {'B', "background", "", "detach from the terminal", turns_on(s.background)},
+  });
+  add(table, "APIs", Scope::program, {
+    {'b', "api-bind", "[IP:]PORT", "ccminer's text API; 0 is off", endpoint(s.api.text)},
+    {0, "api-allow", "LIST", "networks that may read it, as IP[/BITS]; with W: in front they may also control",
+     grants(s.api.allow)},
+    {0, "api-remote", "", "let everyone who reaches it read and control", turns_on(s.api.remote)},
+    {0, "http", "[IP:]PORT", "serve the dashboard, JSON and /metrics, such as --http 4080", endpoint(s.api.http, 4080)},
+    {0, "http-token", "TOKEN", "needed there for control, and to read from another machine", token(s.api.http_token)},
+  });
+  // clang-format on
+}
+
+void add_modes(Options& table, Settings& s) {
+  // clang-format off
+  add(table, "Modes", Scope::program, {
+    {'c', "config", "FILE", "read options from this JSON file; flags override it", {text(s.config_file).set}},
+    {0, "print-config", "", "print the settings as such a file, passwords masked", mode(s, Command::print_config)},
+    {0, "demo", "", "mine lyra2v2, or -a, against a pool inside the process", mode(s, Command::demo)},
+    {0, "benchmark", "", "measure one algorithm for 10 s, or all for 5 s each; --time-limit changes that",
+     mode(s, Command::benchmark)},
+    {0, "json", "FILE", "write the benchmark's results to this file", text(s.benchmark_json)},
+    {0, "self-test", "", "check known answers on the reference and on each device", mode(s, Command::self_test)},
+    {0, "cputest", "", "", mode(s, Command::self_test)},
+    {'n', "ndevs", "", "list the devices", mode(s, Command::list_devices)},
+    {0, "list-algos", "", "list the algorithms", mode(s, Command::list_algorithms)},
+    {'V', "version", "", "print the version", nothing()},
+    help_option(),
+  });
+  // clang-format on
+}
+
+void add_ignored_options(Options& table) {
+  const auto ignore = [&](char letter, std::string_view name, std::string_view argument) {
+    table.push_back({letter, name, argument, "", nothing(), Scope::ignored});
+  };
+  ignore('l', "launch-config", "X");
+  ignore('L', "lookup-gap", "X");
+  ignore('k', "scratchpad", "X");
+  for (const char* name :
+       {"api-groups", "api-mcast-addr", "api-mcast-code", "api-mcast-des", "api-mcast-port", "bfactor", "cuda-schedule",
+        "interactive", "led", "pstate", "texture-cache", "tlimit", "vote"}) {
+    ignore(0, name, "X");
+  }
+  for (const char* name : {"api-mcast", "no-autotune", "trust-pool"}) ignore(0, name, "");
+}
+
+Options subcommand_options(Settings& s, Algorithms algorithms) {
+  Options table;
+  const auto options = [&](std::initializer_list<Option> list) { add(table, "Options", Scope::program, list); };
+  const Option algo{'a', "algo", "NAME", "the algorithm", algorithm(s.algorithm, algorithms)};
+  const Option debug{'D', "debug", "", "more detail on stderr", turns_on(s.log.debug)};
+  const Option quiet{'q', "quiet", "", "fewer notices", turns_on(s.log.quiet)};
+  const Option search_devices = devices_option(s, "GPU indices, PCI addresses or cpu (default: all of them)");
+  // clang-format off
+  switch (s.command) {
+    case Command::hash:
+      options({algo});
+      break;
+    case Command::scan:
+      options({
+        algo,
+        {0, "input", "INPUT", "the message, as `hash` takes it", text(s.scan.input)},
+        {0, "target", "HEX", "the largest digest that is a hit, in 64 digits", target(s.scan.target)},
+        {0, "weight", "N", "for a ternary hash, the zero trits that end a hit", weight(s.scan.weight)},
+        {0, "first", "N", "the first nonce", number(s.scan.range.first)},
+        {0, "count", "N", "how many nonces", number(s.scan.range.count)},
+        {0, "nonce-offset", "N", "where the nonce lies, if not in the usual place",
+         nonce_field(s.scan.nonce_field, &NonceField::offset)},
+        {0, "nonce-size", "N", "and its size", nonce_field(s.scan.nonce_field, &NonceField::size)},
+        devices_option(s, "a GPU's index or PCI address, or cpu (default: the first GPU, else the CPU)"),
+        threads_option(s), quiet, debug,
+      });
+      break;
+    case Command::sum:
+      options({
+        {'c', "check", "", "read digests from the files, and check them", turns_on(s.sum.check)},
+        {0, "quiet", "", "with --check, print nothing for a file that is right", turns_on(s.sum.quiet)},
+        {0, "status", "", "with --check, print nothing at all", turns_on(s.sum.status)},
+        devices_option(s, "a GPU's index or PCI address, or cpu (default: whichever is faster for the input)"),
+        threads_option(s), debug,
+      });
+      break;
+    case Command::pow:
+      options({
+        {0, "weight", "N", "the zero trits that must end each hash", weight(s.scan.weight)},
+        search_devices, threads_option(s), quiet, debug,
+      });
+      break;
+    default:
+      options({
+        {0, "listen", "[IP:]PORT", "where to listen", endpoint(s.serve.listen)},
+        {0, "max-weight", "N", "refuse a higher minWeightMagnitude", number(s.serve.max_weight, {1, hash_trits})},
+        {0, "max-requests", "N", "refuse more requests at a time", number(s.serve.max_requests, {1, 1000})},
+        {0, "allow-origin", "ORIGIN", "let web pages of this origin call it", text(s.serve.allow_origin)},
+        search_devices, threads_option(s), quiet, debug,
+      });
+  }
+  // clang-format on
+  options({help_option()});
+  return table;
+}
+
+}  // namespace
+
+std::span<const Subcommand> subcommands() {
+  static constexpr std::array<Subcommand, 5> all{{
+      {"hash", Command::hash, "-a ALGO INPUT", "Print the reference digest of one message."},
+      {"scan", Command::scan, "-a ALGO --input INPUT (--target HEX | --weight N) --first N --count N",
+       "Search a range of nonces, and print each hit with its digest."},
+      {"sum", Command::sum, "[--check] [FILE...]", "Print or check Keccak tree digests of files; - or none is stdin."},
+      {"pow", Command::pow, "--weight N", "Do IOTA's proof of work on each line of stdin."},
+      {"serve", Command::serve, "[--listen IP:PORT]", "Answer IOTA's attachToTangle over HTTP."},
+  }};
+  return all;
+}
+
+Options options_of(Settings& settings, Algorithms algorithms) {
+  if (settings.command != Command::mine) return subcommand_options(settings, algorithms);
+  Options table;
+  add_pool_options(table, settings.pool_defaults, algorithms);
+  add_device_options(table, settings);
+  add_output_options(table, settings);
+  add_modes(table, settings);
+  add_ignored_options(table);
+  return table;
+}
+
+void Assignment::apply() const {
+  try {
+    option->value.set(text);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(fmt::format("{}: {}", origin, error.what()));
+  }
+}
+
+}  // namespace warpminer::config

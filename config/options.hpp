@@ -1,0 +1,65 @@
+// The option table. Flags, the config file's keys, --help and --print-config all come from it.
+#pragma once
+
+#include "config/algorithm_names.hpp"
+#include "config/values.hpp"
+
+namespace warpminer::config {
+
+enum class Scope : u8 {
+  program,
+  all_pools,    // and for one pool, --pool-NAME or the key NAME in its entry of `pools`
+  latest_pool,  // the address and the login
+  one_pool,     // only --pool-NAME, or the key NAME in an entry
+  ignored,      // ccminer's, with no meaning here
+};
+
+struct Option {
+  char letter = 0;
+  std::string_view name;
+  std::string_view argument;  // empty for a switch
+  std::string_view help;      // empty for another spelling of the option before it
+  Value value;
+  Scope scope = Scope::program;
+  std::string_view section;
+
+  [[nodiscard]] bool per_pool() const { return scope != Scope::program && scope != Scope::ignored; }
+  [[nodiscard]] bool has_pool_flag() const { return scope == Scope::all_pools || scope == Scope::one_pool; }
+};
+
+using Options = std::vector<Option>;
+
+struct Subcommand {
+  std::string_view name;
+  Command command;
+  std::string_view usage;
+  std::string_view help;
+};
+
+std::span<const Subcommand> subcommands();
+
+// The options of `settings.command`, bound to `settings`. Those of pools are bound to its pool_defaults.
+Options options_of(Settings& settings, Algorithms algorithms);
+
+// One use of an option.
+struct Assignment {
+  const Option* option = nullptr;
+  std::string text;
+  std::string origin;  // how a message names it: `--algo`, or `rig.conf: pool 2: "algo"`
+
+  // Throws UsageError.
+  void apply() const;
+};
+
+using Assignments = std::vector<Assignment>;
+
+// What a command line or a config file asks for, in the order in which it is to be applied.
+struct Request {
+  Assignments general;
+  Assignments first_pool;          // said of a pool before, or without, naming one
+  std::vector<Assignments> pools;  // each starts with its URL
+  std::vector<std::string> words;  // arguments that are no options
+  std::vector<std::string> notices;
+};
+
+}  // namespace warpminer::config

@@ -1,0 +1,12 @@
+// How the command line and the config file combine into the settings for mining, and what must hold of the result.
+#pragma once
+
+#include "config/options.hpp"
+
+namespace warpminer::config {
+
+// Applies the file and then the flags to `settings`, to which their options are bound. Returns the notices. Throws
+// UsageError.
+std::vector<std::string> resolve(const Request& file, const Request& flags, Settings& settings);
+
+}  // namespace warpminer::config

@@ -1,0 +1,319 @@
+#include "config/values.hpp"
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+
+#include "base/text.hpp"
+
+namespace warpminer::config {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+constexpr size_t longest_list = 1024;
+
+[[noreturn]] void refuse(std::string_view text, std::string_view wanted) {
+  throw std::invalid_argument(fmt::format("'{}' is not {}", printable(text, 60), wanted));
+}
+
+template <typename T>
+bool read_all(std::string_view text, T& value, auto... base) {
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, value, base...);
+  return result.ec == std::errc() && result.ptr == end;
+}
+
+template <typename T>
+T parse_number(std::string_view text, Range range) {
+  std::string_view digits = trimmed(text);
+  if (lower_case(digits).ends_with(lower_case(range.unit))) digits.remove_suffix(range.unit.size());
+  if (digits.starts_with('+')) digits.remove_prefix(1);
+  double value = 0;
+  const bool in_range = read_all(trimmed(digits), value) && value >= range.least && value <= range.most;
+  if (!in_range || (std::integral<T> && value != std::trunc(value))) {
+    refuse(text, fmt::format("a {}number from {} to {}{}{}", std::integral<T> ? "whole " : "", range.least, range.most,
+                             range.unit.empty() ? "" : " ", range.unit));
+  }
+  return T(value);
+}
+
+// A whole number is shown without a fraction.
+Json shown(double value) { return std::abs(value) < 1e15 && value == std::trunc(value) ? Json(long(value)) : value; }
+
+template <typename T>
+Value number_of(T& setting, Range range) {
+  return {[&setting, range](std::string_view text) { setting = parse_number<T>(text, range); },
+          [&setting] { return shown(setting); }};
+}
+
+std::vector<std::string_view> entries(std::string_view list) {
+  std::vector<std::string_view> result;
+  while (!list.empty()) {
+    const size_t end = std::min(list.find(','), list.size());
+    if (const auto entry = trimmed(list.substr(0, end)); !entry.empty()) result.push_back(entry);
+    if (result.size() > longest_list) throw std::invalid_argument(fmt::format("more than {} values", longest_list));
+    list.remove_prefix(std::min(end + 1, list.size()));
+  }
+  return result;
+}
+
+template <typename T>
+Value list_of(std::vector<T>& setting, auto parse, auto format) {
+  return {[&setting, parse](std::string_view text) {
+            setting.clear();
+            for (const std::string_view entry : entries(text)) setting.push_back(parse(entry));
+          },
+          [&setting, format] {
+            std::string text;
+            for (const T& entry : setting) text += (text.empty() ? "" : ",") + format(entry);
+            return text.empty() ? Json() : text;
+          }};
+}
+
+template <typename T>
+Value numbers_of(std::vector<T>& setting, Range range) {
+  return list_of(
+      setting, [range](std::string_view entry) { return parse_number<T>(entry, range); },
+      [](T value) { return fmt::format("{}", value); });
+}
+
+// [DOMAIN:]BUS:DEVICE[.FUNCTION], in hex, as lspci and nvidia-smi print it.
+std::string full_pci_address(std::string_view text) {
+  std::string_view rest = text;
+  const auto take_last = [&](char separator, u32 most) {
+    const size_t at = rest.rfind(separator);
+    u32 value = 0;
+    if (!read_all(rest.substr(at + 1), value, 16) || value > most) refuse(text, "a PCI address such as 0000:01:00.0");
+    rest = rest.substr(0, at == npos ? 0 : at);
+    return value;
+  };
+  const u32 function = rest.find('.') == npos ? 0 : take_last('.', 7);
+  const u32 device = take_last(':', 0x1f);
+  const u32 bus = take_last(':', 0xff);
+  const u32 domain = rest.empty() ? 0 : take_last('\0', ~0U);
+  return fmt::format("{:04x}:{:02x}:{:02x}.{}", domain, bus, device, function);
+}
+
+DeviceChoice parse_device(std::string_view text) {
+  using Kind = DeviceChoice::Kind;
+  if (lower_case(text) == "cpu") return {Kind::cpu, "cpu"};
+  // A longer number is part of a name, such as 1080.
+  if (u32 index = 0; text.size() <= 2 && read_all(text, index)) return {Kind::index, std::string(text), index};
+  if (text.find(':') != npos) return {Kind::pci_address, full_pci_address(text)};
+  const size_t mark = text.find('#');
+  u32 ordinal = 1;
+  // Without spaces, "0 1" would be the name 01.
+  const bool spaced_indices = text.find(' ') != npos && text.find_first_not_of("0123456789 ") == npos;
+  if (spaced_indices || mark == 0 || (mark != npos && (!read_all(text.substr(mark + 1), ordinal) || ordinal == 0))) {
+    refuse(text, "a device: separate indices, PCI addresses, names, NAME#2 or cpu by commas");
+  }
+  return {Kind::name, std::string(text.substr(0, mark)), ordinal - 1};
+}
+
+std::string format_device(const DeviceChoice& device) {
+  const bool numbered = device.kind == DeviceChoice::Kind::name && device.index > 0;
+  return numbered ? fmt::format("{}#{}", device.text, device.index + 1) : device.text;
+}
+
+bool is_address(int family, const std::string& text) {
+  in6_addr address{};
+  return inet_pton(family, text.c_str(), &address) == 1;
+}
+
+Endpoint parse_endpoint(std::string_view typed, Endpoint endpoint) {
+  const std::string_view text = trimmed(typed);
+  std::string_view address = text;
+  std::string_view port;
+  if (const size_t colon = text.rfind(':'); colon != npos && !text.ends_with(']')) {
+    address = text.substr(0, colon);
+    port = text.substr(colon + 1);
+  } else if (text.find_first_not_of("0123456789") == npos) {
+    std::swap(address, port);
+  }
+  const bool bracketed = address.starts_with('[') && address.ends_with(']');
+  if (bracketed) address = address.substr(1, address.size() - 2);
+  if (!address.empty()) endpoint.address = address == "localhost" ? "127.0.0.1" : address;
+
+  auto number = std::uint16_t(endpoint.port);
+  if (text.empty() || (!port.empty() && !read_all(port, number)) ||
+      (!address.empty() && !is_address(bracketed ? AF_INET6 : AF_INET, endpoint.address))) {
+    refuse(typed, "a port up to 65535, or an IP address and a port, such as 127.0.0.1:4068 or [::1]:4068");
+  }
+  endpoint.port = number;
+  return endpoint;
+}
+
+std::string format_endpoint(const Endpoint& endpoint) {
+  return endpoint.address.find(':') == npos ? fmt::format("{}:{}", endpoint.address, endpoint.port)
+                                            : fmt::format("[{}]:{}", endpoint.address, endpoint.port);
+}
+
+// [GROUP:]ADDRESS[/BITS]. An address may stop early, as in 192.168/16. Only the group W has control.
+ApiGrant parse_grant(std::string_view text) {
+  ApiGrant grant;
+  std::string_view rest = text;
+  if (rest.size() > 2 && rest[1] == ':') {
+    grant.control = rest[0] == 'W' || rest[0] == 'w';
+    rest.remove_prefix(2);
+  }
+  const size_t slash = rest.find('/');
+  std::string address(rest.substr(0, slash));
+  while (slash != npos && std::ranges::count(address, '.') < 3) address += ".0";
+  in_addr parsed{};
+  if (inet_pton(AF_INET, address.c_str(), &parsed) != 1 ||
+      (slash != npos && !read_all(rest.substr(slash + 1), grant.bits)) || grant.bits < 0 || grant.bits > 32) {
+    refuse(text, "an IPv4 address or network, such as 192.168.1.0/24 or W:10.0.0.5");
+  }
+  grant.address = ntohl(parsed.s_addr);
+  return grant;
+}
+
+std::string format_grant(const ApiGrant& grant) {
+  const u32 a = grant.address;
+  return fmt::format("{}{}.{}.{}.{}/{}", grant.control ? "W:" : "", a >> 24, a >> 16 & 255, a >> 8 & 255, a & 255,
+                     grant.bits);
+}
+
+Json masked_unless_empty(const std::string& secret) { return secret.empty() ? Json() : Json(masked); }
+
+}  // namespace
+
+bool parse_switch(std::string_view text) {
+  const std::string word = lower_case(trimmed(text));
+  if (word == "true" || word == "yes" || word == "on") return true;
+  if (word == "false" || word == "no" || word == "off") return false;
+  if (int value = 0; read_all(word, value)) return value != 0;
+  refuse(text, "true or false");
+}
+
+u64 parse_unsigned(std::string_view text, u64 most) {
+  const std::string_view digits = trimmed(text);
+  const bool hex = digits.starts_with("0x") || digits.starts_with("0X");
+  u64 value = 0;
+  if (!read_all(digits.substr(hex ? 2 : 0), value, hex ? 16 : 10) || value > most) {
+    refuse(text, fmt::format("a whole number from 0 to {}", most));
+  }
+  return value;
+}
+
+Value turns_on(bool& setting) {
+  return {[&](std::string_view text) { setting = parse_switch(text); }, [&] { return Json(setting); }};
+}
+
+Value turns_off(bool& setting) {
+  return {[&](std::string_view text) { setting = !parse_switch(text); }, [&] { return Json(!setting); }};
+}
+
+Value number(int& setting, Range range) { return number_of(setting, range); }
+Value number(u32& setting, Range range) { return number_of(setting, range); }
+Value number(double& setting, Range range) { return number_of(setting, range); }
+
+Value number(u64& setting) {
+  return {[&](std::string_view text) { setting = parse_unsigned(text); },
+          [&] { return setting >> 53 == 0 ? Json(setting) : Json(fmt::format("{:#x}", setting)); }};
+}
+
+Value inverse(double& setting, Range range) {
+  return {[&setting, range](std::string_view text) { setting = 1 / parse_number<double>(text, range); },
+          [&setting] { return shown(1 / setting); }};
+}
+
+Value hash_rate(double& setting) {
+  return {[&](std::string_view text) {
+            std::string digits = lower_case(trimmed(text));
+            const size_t prefix = digits.empty() ? npos : std::string_view("kmgtpe").find(digits.back());
+            if (prefix != npos) digits.pop_back();
+            double value = 0;
+            if (!read_all(trimmed(digits), value) || !(value >= 0 && value <= 1e30))
+              refuse(text, "a rate such as 2.5G");
+            setting = value * std::pow(1000.0, double(prefix + 1));
+          },
+          [&] { return shown(setting); }};
+}
+
+Value text(std::string& setting) {
+  return {[&](std::string_view text) { setting = trimmed(text); }, [&] { return setting.empty() ? Json() : setting; }};
+}
+
+Value password(std::string& setting) {
+  return {[&](std::string_view text) { setting = text; }, [&] { return masked_unless_empty(setting); }, true};
+}
+
+Value token(std::string& setting) {
+  return {[&](std::string_view text) {
+            setting = trimmed(text);
+            const bool plain = std::ranges::all_of(setting, [](char c) { return c > ' ' && c <= '~'; });
+            if (setting == masked) throw std::invalid_argument("this is only the mask that --print-config shows");
+            if (!plain || (!setting.empty() && setting.size() < 16) || setting.size() > 256) {
+              throw std::invalid_argument(
+                  "a token has 16 to 256 ASCII characters and no space; `openssl rand -hex 16` makes one");
+            }
+          },
+          [&] { return masked_unless_empty(setting); }, true};
+}
+
+Value numbers(std::vector<int>& setting, Range range) { return numbers_of(setting, range); }
+Value numbers(std::vector<double>& setting, Range range) { return numbers_of(setting, range); }
+
+Value clocks(std::vector<ClockSetting>& setting) {
+  return list_of(
+      setting,
+      [](std::string_view entry) {
+        return ClockSetting{parse_number<int>(entry, {-9999, 99999, "MHz"}), entry[0] == '+' || entry[0] == '-'};
+      },
+      [](ClockSetting clock) { return fmt::format("{}{}", clock.offset && clock.mhz >= 0 ? "+" : "", clock.mhz); });
+}
+
+Value devices(std::vector<DeviceChoice>& setting) { return list_of(setting, parse_device, format_device); }
+
+Value endpoint(Endpoint& setting) {
+  return {[&](std::string_view text) { setting = parse_endpoint(text, setting); },
+          [&] { return Json(format_endpoint(setting)); }};
+}
+
+Value endpoint(std::optional<Endpoint>& setting, int usual_port) {
+  return {[&setting, usual_port](std::string_view text) { setting = parse_endpoint(text, {.port = usual_port}); },
+          [&setting] { return setting ? format_endpoint(*setting) : Json(); }};
+}
+
+Value grants(std::vector<ApiGrant>& setting) { return list_of(setting, parse_grant, format_grant); }
+
+Value pool_url(PoolSettings& pool) {
+  return {[&](std::string_view text) {
+            const PoolUrl url = parse_pool_url(text);
+            pool.address = url.address;
+            pool.user = url.user.value_or(pool.user);
+            pool.password = url.password.value_or(pool.password);
+          },
+          [&] { return pool.address.host.empty() ? Json() : pool.address.url(); }, true};
+}
+
+Value user_and_password(PoolSettings& pool) {
+  return {.set =
+              [&](std::string_view text) {
+                const size_t colon = text.find(':');
+                if (colon == npos) throw std::invalid_argument("there is no colon: write USER:PASSWORD");
+                pool.user = trimmed(text.substr(0, colon));
+                pool.password = text.substr(colon + 1);
+              },
+          .secret = true};
+}
+
+Value proxy(std::optional<Proxy>& setting) {
+  return {[&](std::string_view text) {
+            setting.reset();
+            if (!trimmed(text).empty()) setting = parse_proxy(text);
+          },
+          [&] {
+            if (!setting) return Json();
+            const std::string login = setting->user ? fmt::format("{}:{}@", *setting->user, masked) : "";
+            return Json(fmt::format("{}://{}{}:{}", setting->scheme, login, setting->host, setting->port));
+          },
+          true};
+}
+
+}  // namespace warpminer::config

@@ -1,0 +1,60 @@
+// The kinds of value that options take: how each is read from text into a setting, and shown again.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "base/json.hpp"
+#include "config/settings.hpp"
+
+namespace warpminer::config {
+
+// Bound to one setting, which must outlive it.
+struct Value {
+  // Throws std::invalid_argument with the cause. A switch is given "true" on the command line.
+  std::function<void(std::string_view)> set;
+  // As a config file would have it, with secrets masked. Null if the setting is empty.
+  std::function<Json()> get = [] { return Json(); };
+  bool secret = false;  // the text may hold a password, so no message may quote it
+};
+
+constexpr std::string_view masked = "********";
+
+// The numbers that an option takes, and the unit that may follow one, as in 150W.
+struct Range {
+  double least = 0;
+  double most = 0;
+  std::string_view unit;
+};
+
+bool parse_switch(std::string_view text);
+u64 parse_unsigned(std::string_view text, u64 most = ~u64{0});  // decimal, or hex after 0x
+
+Value turns_on(bool& setting);
+Value turns_off(bool& setting);
+Value number(int& setting, Range range);
+Value number(u32& setting, Range range);
+Value number(u64& setting);
+Value number(double& setting, Range range);
+Value inverse(double& setting, Range range);
+Value hash_rate(double& setting);  // with K, M, G, T, P or E
+Value text(std::string& setting);  // without the spaces around it
+Value password(std::string& setting);
+Value token(std::string& setting);
+
+// Lists are separated by commas.
+Value numbers(std::vector<int>& setting, Range range);
+Value numbers(std::vector<double>& setting, Range range);
+Value clocks(std::vector<ClockSetting>& setting);
+Value devices(std::vector<DeviceChoice>& setting);
+
+// ADDRESS:PORT, or either alone, which leaves the other as it was.
+Value endpoint(Endpoint& setting);
+Value endpoint(std::optional<Endpoint>& setting, int usual_port);
+Value grants(std::vector<ApiGrant>& setting);
+
+Value pool_url(PoolSettings& pool);
+Value user_and_password(PoolSettings& pool);
+Value proxy(std::optional<Proxy>& setting);
+
+}  // namespace warpminer::config

@@ -1,0 +1,1 @@
+warpminer_test(config SOURCES config_test.cpp USES warpminer_config)
