@@ -17,12 +17,12 @@ struct KeccakChain {
 
   template <class W>
   [[nodiscard]] WARPMINER_INLINE W top_word(W nonce) const {
-    return on_wide_words(std::array{W{}, nonce}, [&]<class Wide>(const std::array<Wide, 1>& last_lane) {
+    return on_wide_words(std::array<W, 2>{W{}, nonce}, [&]<class Wide>(const std::array<Wide, 1>& last_lane) {
       auto message = splat_each<Wide>(header);
       message[9] |= last_lane[0];
       auto digest = keccak::hash_256(message, suffix);
       for (int i = 1; i < times; i++) digest = keccak::hash_256(digest, suffix);
-      return std::array{digest[3]};
+      return std::array<Wide, 1>{digest[3]};
     })[1];
   }
 };

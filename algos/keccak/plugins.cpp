@@ -28,16 +28,18 @@ extern const Algorithm keccak{
     .reference = keccak256,
     .known_answer = smartcash_block,
     .cpu = simd_searcher<Keccak>,
+    .cuda = WARPMINER_IF_CUDA(sliced_keccak_searcher<Keccak>),
 };
 
 extern const Algorithm keccakc{
     .name = "keccakc",
     .description = "Keccak-256, with Bitcoin's coinbase hash",
-    .used_by = "Creativecoin",
+    .used_by = "pools that offer it by this name",
     .pool = {.difficulty_scale = 256},
     .reference = keccak256,
     .known_answer = smartcash_block,
     .cpu = simd_searcher<Keccak>,
+    .cuda = WARPMINER_IF_CUDA(sliced_keccak_searcher<Keccak>),
 };
 
 extern const Algorithm sha3d{
@@ -55,6 +57,7 @@ extern const Algorithm sha3d{
             .nonce = 0x23c6182e,
         },
     .cpu = simd_searcher<Sha3d>,
+    .cuda = WARPMINER_IF_CUDA(sliced_keccak_searcher<Sha3d>),
 };
 
 extern const Algorithm sha3t{
@@ -72,6 +75,7 @@ extern const Algorithm sha3t{
             .nonce = 0xb6581a69,
         },
     .cpu = simd_searcher<Sha3t>,
+    .cuda = WARPMINER_IF_CUDA(sliced_keccak_searcher<Sha3t>),
 };
 
 }  // namespace warpminer::plugins

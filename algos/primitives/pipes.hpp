@@ -15,6 +15,7 @@ enum class Pipe : u8 { any, multiplier };
 // Not const: if the compiler knew these factors, it would turn each multiplication back into an addition or a shift.
 [[maybe_unused]] static __constant__ struct {
   u32 one = 1;
+  u32 two = 2;
   u32 minus_one = ~0U;
   u32 one_byte_up = 1U << 8;
   u32 two_bytes_up = 1U << 16;

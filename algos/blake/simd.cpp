@@ -1,0 +1,9 @@
+#include "algos/blake/chains.hpp"
+#include "algos/simd_scan.hpp"
+
+namespace warpminer {
+
+template void simd_scan<Blake, compiled_set>(const Work&, NonceRange, Hits&);
+template void simd_scan<Blakecoin, compiled_set>(const Work&, NonceRange, Hits&);
+
+}  // namespace warpminer

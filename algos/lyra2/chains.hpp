@@ -1,0 +1,131 @@
+// The five chains built on Lyra2. Between stages a digest is eight little-endian 32-bit words.
+#pragma once
+
+#include "algos/primitives/blake256.hpp"
+#include "algos/primitives/bmw.hpp"
+#include "algos/primitives/cubehash.hpp"
+#include "algos/primitives/groestl.hpp"
+#include "algos/primitives/keccak.hpp"
+#include "algos/primitives/lyra2.hpp"
+#include "algos/primitives/skein.hpp"
+#include "algos/searcher.hpp"
+
+namespace warpminer {
+
+template <class W>
+using Words = std::array<W, 8>;
+
+// The stages that a GPU does in its own way. A chain takes them as a parameter.
+struct HostStages {
+  template <class W>
+  WARPMINER_INLINE static Words<W> keccak(const Words<W>& input) {
+    return on_wide_words(input, [](const auto& wide) { return keccak::hash_256(wide, keccak::Suffix::original); });
+  }
+
+  template <lyra2::Variant variant, class W>
+  WARPMINER_INLINE static Words<W> lyra2(const Words<W>& input) {
+    return on_wide_words(input, [](const auto& wide) { return lyra2::hash<variant>(wide); });
+  }
+};
+
+template <class W>
+WARPMINER_INLINE Words<W> skein_stage(const Words<W>& input) {
+  return on_wide_words(input, [](const auto& wide) { return skein::hash(wide); });
+}
+
+template <class W>
+WARPMINER_INLINE Words<W> bmw_stage(const Words<W>& input) {
+  return bmw::digest(bmw::initial_state<W>(), bmw::last_block(input, 32));
+}
+
+// Each chain's run() gives its digest or, where Groestl ends it, Groestl's input.
+
+struct Lyra2v2Stages {
+  static constexpr bool ends_with_groestl = false;
+
+  template <class W, class Stages>
+  WARPMINER_INLINE static Words<W> run(const Words<W>& blake, Stages& stages) {
+    const Words<W> lyra2 = stages.template lyra2<lyra2::v2>(cubehash::hash(stages.keccak(blake)));
+    return bmw_stage(cubehash::hash(skein_stage(lyra2)));
+  }
+};
+
+struct Lyra2v3Stages {
+  static constexpr bool ends_with_groestl = false;
+
+  template <class W, class Stages>
+  WARPMINER_INLINE static Words<W> run(Words<W> words, Stages& stages) {
+    // A loop, so that there is one copy of Lyra2's code.
+    WARPMINER_ROLLED
+    for (int i = 0; i < 2; i++) {
+      if (i == 1) words = cubehash::hash(words);
+      words = stages.template lyra2<lyra2::v3>(words);
+    }
+    return bmw_stage(words);
+  }
+};
+
+struct Lyra2zStages {
+  static constexpr bool ends_with_groestl = false;
+
+  template <class W, class Stages>
+  WARPMINER_INLINE static Words<W> run(const Words<W>& blake, Stages& stages) {
+    return stages.template lyra2<lyra2::z>(blake);
+  }
+};
+
+// Lyra2RE has one Lyra2. Allium has two, with CubeHash between them.
+template <int lyra2_count>
+struct Lyra2reStages {
+  static constexpr bool ends_with_groestl = true;
+
+  template <class W, class Stages>
+  WARPMINER_INLINE static Words<W> run(const Words<W>& blake, Stages& stages) {
+    Words<W> words = stages.keccak(blake);
+    WARPMINER_ROLLED
+    for (int i = 0; i < lyra2_count; i++) {
+      if (i == 1) words = cubehash::hash(words);
+      words = stages.template lyra2<lyra2::re>(words);
+    }
+    return skein_stage(words);
+  }
+};
+
+// BLAKE-256 of the header, and then the rest.
+template <class Rest>
+struct Lyra2Chain {
+  static constexpr bool ends_with_groestl = Rest::ends_with_groestl;
+
+  blake::Header<14> header;
+
+  explicit Lyra2Chain(ByteView bytes) : header(bytes) {}
+
+  template <class W, class Stages>
+  WARPMINER_INLINE Words<W> run(W nonce, Stages& stages) const {
+    return Rest::run(header.digest(nonce), stages);
+  }
+
+  template <SimdWord W>
+  [[nodiscard]] W top_word(W nonce) const {
+    HostStages stages;
+    const Words<W> words = run(nonce, stages);
+    W top = words[7];
+    for (size_t lane = 0; ends_with_groestl && lane < sizeof(W) / 4; lane++) {
+      Words<u32> input{};
+      for (size_t i = 0; i < input.size(); i++) input[i] = words[i][lane];
+      top[lane] = groestl256_top_word(input);
+    }
+    return top;
+  }
+};
+
+using Lyra2re = Lyra2Chain<Lyra2reStages<1>>;
+using Allium = Lyra2Chain<Lyra2reStages<2>>;
+using Lyra2v2 = Lyra2Chain<Lyra2v2Stages>;
+using Lyra2v3 = Lyra2Chain<Lyra2v3Stages>;
+using Lyra2z = Lyra2Chain<Lyra2zStages>;
+
+template <class Chain>
+std::unique_ptr<Searcher> lyra2_cuda_searcher(const CudaSetup& setup);
+
+}  // namespace warpminer

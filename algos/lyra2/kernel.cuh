@@ -1,0 +1,115 @@
+// The Lyra2 family's kernel: a whole chain, fused.
+//
+// Layout: one block to a multiprocessor, one thread to a hash. Matrices live in shared memory, which has room for few:
+// a 48 kB slot holds a warp's 32 small ones or 8 large ones, and a card has one to four slots. But a hash needs its
+// matrix for only part of its time, so several warps share a slot and pass it round, and while one of them waits on
+// shared memory the others keep the ALU busy with the stages that need none.
+// Bound: the ALU with 4 x 4 matrices. With 8 x 8, the latency of the one warp that holds each slot.
+#pragma once
+
+#include "algos/lyra2/chains.hpp"
+#include "algos/primitives/lyra2_quad.cuh"
+#include "cuda/hit_queue.hpp"
+
+namespace warpminer {
+
+constexpr u32 slot_bytes = 48 << 10;
+
+// A warp's turns with its slot. Warp w waits on barrier w, at which the warp before it in the ring arrives.
+class SlotRing {
+ public:
+  WARPMINER_DEVICE SlotRing(u32 slots, u32 warps)
+      : warp_(__shfl_sync(~0U, threadIdx.x / 32, 0)),
+        slot_(warp_ % slots),
+        next_(warp_ + slots < warps ? warp_ + slots : slot_) {
+    if (next_ == slot_) release();
+  }
+
+  // Takes the last turn that was passed on, so that no barrier is left half full.
+  WARPMINER_DEVICE void close() const {
+    if (warp_ == slot_) acquire();
+  }
+
+  WARPMINER_DEVICE void acquire() const { asm volatile("bar.sync %0, 64;" ::"r"(warp_) : "memory"); }
+  WARPMINER_DEVICE void release() const { asm volatile("bar.arrive %0, 64;" ::"r"(next_) : "memory"); }
+
+  template <class T>
+  [[nodiscard]] WARPMINER_DEVICE T* memory() const {
+    extern __shared__ ulonglong2 slots[];
+    return reinterpret_cast<T*>(slots + slot_ * (slot_bytes / sizeof(ulonglong2)));
+  }
+
+ private:
+  u32 warp_;
+  u32 slot_;
+  u32 next_;
+};
+
+// One thread's 4 x 4 matrix. The warp's threads take turns every 16 bytes, so no choice of rows makes a bank conflict.
+struct SharedCells {
+  using Value = lyra2::Cell<u64, 12>;
+
+  ulonglong2* pairs;
+
+  [[nodiscard]] WARPMINER_DEVICE Value load(u32 row, int column) const {
+    Value cell{};
+    WARPMINER_UNROLL
+    for (int i = 0; i < 6; i++) {
+      const ulonglong2 pair = pairs[((row * 4 + column) * 6 + i) * 32];
+      cell[2 * i] = pair.x;
+      cell[2 * i + 1] = pair.y;
+    }
+    return cell;
+  }
+
+  WARPMINER_DEVICE void store(u32 row, int column, const Value& cell) const {
+    WARPMINER_UNROLL
+    for (int i = 0; i < 6; i++) pairs[((row * 4 + column) * 6 + i) * 32] = {cell[2 * i], cell[2 * i + 1]};
+  }
+};
+
+struct DeviceStages {
+  SlotRing ring;
+
+  WARPMINER_DEVICE static Words<u32> keccak(const Words<u32>& input) { return HostStages::keccak(input); }
+
+  template <lyra2::Variant variant>
+  [[nodiscard]] WARPMINER_DEVICE Words<u32> lyra2(const Words<u32>& input) const {
+    return on_wide_words(input, [&](const std::array<u64, 4>& wide) {
+      lyra2::Sponge<u64> sponge = lyra2::absorb_input<variant>(wide);
+      ring.acquire();
+      if constexpr (variant.size == 4) {
+        lyra2::PlainMatrix<SharedCells> matrix{{ring.memory<ulonglong2>() + threadIdx.x % 32}};
+        lyra2::fill_and_wander<variant>(sponge, matrix);
+      } else {
+        lyra2::fill_and_wander_in_quads<variant>(sponge, ring.memory<u64>());
+      }
+      ring.release();
+      return lyra2::squeeze(sponge);
+    });
+  }
+};
+
+// A chain that ends with Groestl leaves its input in `unfinished`. Any other tests its digest.
+template <class Chain, u32 warps>
+__global__ void __launch_bounds__(32 * warps, 1)
+    search_lyra2(const __grid_constant__ Chain chain, u32 first, u32 count, u32 target, HitQueue* hits, u32 slots,
+                 uint4* unfinished) {
+  const DeviceStages stages{SlotRing(slots, warps)};
+  // Every warp of a block takes the same number of turns, past the end of the batch if need be.
+  WARPMINER_ROLLED
+  for (u32 start = blockIdx.x * 32 * warps; start < count; start += gridDim.x * 32 * warps) {
+    const u32 offset = start + threadIdx.x;
+    const Words<u32> words = chain.run(first + offset, stages);
+    if (offset >= count) continue;
+    if constexpr (Chain::ends_with_groestl) {
+      unfinished[2 * size_t{offset}] = {words[0], words[1], words[2], words[3]};
+      unfinished[2 * size_t{offset} + 1] = {words[4], words[5], words[6], words[7]};
+    } else if (words[7] <= target) {
+      hits->push(offset);
+    }
+  }
+  stages.ring.close();
+}
+
+}  // namespace warpminer

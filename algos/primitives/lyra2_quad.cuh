@@ -1,0 +1,139 @@
+// Lyra2 with four threads to a hash, for the 8 x 8 matrices: at 6 kB each, too few fit in shared memory to give every
+// thread its own. A thread owns one column of the sponge's 4 x 4 state, and so three words of every cell.
+#pragma once
+
+#include "algos/primitives/lyra2.hpp"
+
+namespace warpminer::lyra2 {
+
+struct QuadSponge {
+  using Rate = Cell<u64, 3>;
+
+  u64 a, b, c, d;
+  u64 left_a = 0;  // the `a` of the thread to the left, which a round passes through anyway
+
+  // The word of the thread `columns` to the right, within the four.
+  WARPMINER_DEVICE static u64 from_right(u64 word, u32 columns) {
+    return __shfl_sync(~0U, word, threadIdx.x + columns, 4);
+  }
+
+  // A mix finishes b last, so b stays put and the other rows travel while it is computed.
+  WARPMINER_DEVICE void round() {
+    mix<Pipe::any>(a, b, c, d);
+    a = from_right(a, 3);
+    d = from_right(d, 2);
+    c = from_right(c, 1);
+    mix<Pipe::any>(a, b, c, d);
+    left_a = a;
+    a = from_right(a, 1);
+    d = from_right(d, 2);
+    c = from_right(c, 3);
+  }
+
+  WARPMINER_DEVICE void absorb(const Rate& cell) {
+    a ^= cell[0];
+    b ^= cell[1];
+    c ^= cell[2];
+  }
+
+  [[nodiscard]] WARPMINER_DEVICE Rate rate() const { return {{a, b, c}}; }
+
+  [[nodiscard]] WARPMINER_DEVICE Rate shifted_rate() const {
+    const u64 left_b = from_right(b, 3);
+    const u64 left_c = from_right(c, 3);
+    return threadIdx.x % 4 == 0 ? Rate{{left_c, left_a, left_b}} : Rate{{left_a, left_b, left_c}};
+  }
+
+  [[nodiscard]] WARPMINER_DEVICE u32 first_word() const { return __shfl_sync(~0U, u32(a), 0, 4); }
+};
+
+// A thread's quarter of a matrix in shared memory. One warp has nothing to do while it waits for a load, so no load is
+// used before the next round is over, and the previous row is also kept in registers.
+template <int size>
+class QuadMatrix {
+ public:
+  static constexpr int unrolled_columns = size;
+  using Value = Cell<u64, 3>;
+
+  // `words` is this thread's first; the warp's threads take turns.
+  WARPMINER_DEVICE explicit QuadMatrix(u64* words) : words_(words) {}
+
+  [[nodiscard]] WARPMINER_DEVICE Value load_previous(int /*row*/, int column) const { return previous_[column]; }
+
+  WARPMINER_DEVICE Value load_partner(u32 row, int column) {
+    const Value cell = column == 0 ? load(row, 0) : next_partner_;
+    if (column + 1 < size) next_partner_ = load(row, column + 1);
+    return cell;
+  }
+
+  WARPMINER_DEVICE void store_partner(u32 row, int column, const Value& cell) { store(row, column, cell); }
+
+  WARPMINER_DEVICE void fill(int row, int column, const Value& cell) {
+    store(row, column, cell);
+    current_[column] = cell;
+  }
+
+  // The row is read after the partner was written, since they may be the same.
+  WARPMINER_DEVICE void mix_in(int row, int column, const Value& cell) {
+    const Value stored = load(row, column);
+    if (column > 0) fill(row, column - 1, waiting_ ^ current_[column - 1]);
+    waiting_ = stored;
+    current_[column] = cell;
+    if (column + 1 == size) fill(row, column, stored ^ cell);
+  }
+
+  WARPMINER_DEVICE void end_row() { previous_ = current_; }
+
+ private:
+  [[nodiscard]] WARPMINER_DEVICE u64* place(u32 row, int column) const {
+    return words_ + (row * size + column) * 3 * 32;
+  }
+
+  [[nodiscard]] WARPMINER_DEVICE Value load(u32 row, int column) const {
+    const u64* at = place(row, column);
+    return {{at[0], at[32], at[64]}};
+  }
+
+  WARPMINER_DEVICE void store(u32 row, int column, const Value& cell) {
+    WARPMINER_UNROLL
+    for (int i = 0; i < 3; i++) place(row, column)[32 * i] = cell[i];
+  }
+
+  u64* words_;
+  std::array<Value, size> previous_{};
+  std::array<Value, size> current_{};
+  Value next_partner_{};
+  Value waiting_{};
+};
+
+// Within each four threads, word 4i + j of thread t changes places with word 4i + t of thread j.
+WARPMINER_DEVICE void transpose_quads(std::array<u64, 16>& words, u64* shared) {
+  const u32 thread = threadIdx.x % 32;
+  constexpr u32 stride = 33;  // spreads a quad's reads over the banks
+  __syncwarp();
+  WARPMINER_UNROLL
+  for (u32 i = 0; i < 16; i++) shared[i * stride + thread] = words[i];
+  __syncwarp();
+  WARPMINER_UNROLL
+  for (u32 i = 0; i < 16; i++) {
+    words[i] = shared[(i - i % 4 + thread % 4) * stride + thread - thread % 4 + i % 4];
+  }
+  __syncwarp();
+}
+
+// fill_and_wander() for the 32 sponges of a warp, eight at a time.
+template <Variant variant>
+WARPMINER_DEVICE void fill_and_wander_in_quads(Sponge<u64>& sponge, u64* shared) {
+  std::array<u64, 16>& s = sponge.s;
+  transpose_quads(s, shared);
+  WARPMINER_ROLLED
+  for (int turn = 0; turn < 4; turn++) {
+    QuadSponge quad{s[0], s[4], s[8], s[12]};
+    QuadMatrix<variant.size> matrix(shared + threadIdx.x % 32);
+    fill_and_wander<variant>(quad, matrix);
+    s = {s[1], s[2], s[3], quad.a, s[5], s[6], s[7], quad.b, s[9], s[10], s[11], quad.c, s[13], s[14], s[15], quad.d};
+  }
+  transpose_quads(s, shared);
+}
+
+}  // namespace warpminer::lyra2

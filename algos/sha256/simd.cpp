@@ -1,0 +1,8 @@
+#include "algos/sha256/chain.hpp"
+#include "algos/simd_scan.hpp"
+
+namespace warpminer {
+
+template void simd_scan<Sha256d, compiled_set>(const Work&, NonceRange, Hits&);
+
+}  // namespace warpminer
