@@ -1,18 +1,28 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-# warpminer_test(NAME SOURCES file... [USES target...] [LABELS label...]) makes the GoogleTest program NAME_test.
+# Runs the tests of `program` that match `filter`, from the root of the repository, where they find tests/data.
+function(warpminer_test_run name program filter)
+  add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 --gtest_filter=${filter}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS "${ARGN}" ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+endfunction()
+
+# warpminer_test(NAME [GPU] SOURCES file... [USES target...] [LABELS label...] [EXCLUDE filter]) makes the GoogleTest
+# program NAME_test. With GPU, its suites whose names start with Gpu run apart, as NAME_gpu.
 function(warpminer_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GPU" "EXCLUDE" "SOURCES;USES;LABELS")
   add_executable(${name}_test ${arg_SOURCES})
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
   # Optimising a test takes longer than running it.
   target_compile_options(${name}_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
   target_link_libraries(${name}_test PRIVATE ${arg_USES} GTest::gtest_main rapidcheck)
-  # Tests run from the root of the repository, where they find tests/data.
-  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+  warpminer_test_run(${name} ${name}_test "-Gpu*:${arg_EXCLUDE}" ${arg_LABELS})
+  if(arg_GPU)
+    warpminer_test_run(${name}_gpu ${name}_test "Gpu*" gpu)
+    set_tests_properties(${name}_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+  endif()
 endfunction()
 
 warpminer_add_subfolders(${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,0 +1,74 @@
+// The reference hashes, and what the registry says of each algorithm.
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "algos/primitives/blake256.hpp"
+#include "algos/primitives/bmw.hpp"
+#include "algos/primitives/cubehash.hpp"
+#include "algos/primitives/groestl.hpp"
+#include "algos/primitives/keccak.hpp"
+#include "algos/primitives/lyra2.hpp"
+#include "algos/primitives/skein.hpp"
+#include "tests/algos/vectors.hpp"
+
+namespace warpminer {
+namespace {
+
+TEST(Primitives, MatchTheirVectors) {
+  const std::map<std::string_view, Bytes (*)(ByteView)> primitives{
+      {"blake256", blake256},       {"blake256r8", blake256_8_rounds},
+      {"bmw256", bmw256},           {"bmw512", bmw512},
+      {"cubehash256", cubehash256}, {"groestl256", groestl256},
+      {"keccak256", keccak256},     {"keccak512", keccak512},
+      {"lyra2_re", lyra2_re},       {"sha256", sha256},
+      {"sha3_256", sha3_256},       {"skein512_256", skein512_256},
+  };
+  const Json file = Json::parse_file("tests/data/vectors/primitives.json");
+  for (const auto& [name, hash] : primitives) {
+    ASSERT_GT(file["primitives"][name].size(), 0) << name;
+    for (const Json& vector : file["primitives"][name].items()) {
+      EXPECT_EQ(to_hex(hash(from_hex(text(vector["input"])).value())), text(vector["output"])) << name;
+    }
+  }
+}
+
+TEST(References, MatchVectorsAndRealBlocks) {
+  for (const Algorithm* algorithm : all_algorithms()) {
+    const Layout& layout = algorithm->layout;
+    ASSERT_FALSE(cases_of(*algorithm).empty()) << algorithm->name;
+    for (const Json& vector : cases_of(*algorithm)) {
+      SCOPED_TRACE(std::string(algorithm->name) + ": " + text(vector["name"]));
+      const Digest digest = algorithm->reference(layout.parse(text(vector["input"])));
+      EXPECT_EQ(layout.notation->format(digest), text(vector["digest"]));
+      if (!vector.contains("target")) continue;
+      const Target target = Target::from_hex(text(vector["target"])).value();
+      EXPECT_TRUE(meets(digest, target));
+      if (!vector.contains("nbits")) continue;
+      EXPECT_EQ(Target::from_nbits(std::stoul(text(vector["nbits"]), nullptr, 16)), target);
+    }
+  }
+}
+
+TEST(References, MatchTheirKnownAnswers) {
+  for (const Algorithm* algorithm : all_algorithms()) {
+    const KnownAnswer& known = algorithm->known_answer;
+    const Bytes message = algorithm->layout.parse(known.input);
+    const Work work{message, algorithm->layout.nonce_fields_in(message.size()).front()};
+    EXPECT_EQ(algorithm->layout.notation->format(algorithm->hash(work, known.nonce)), known.digest) << algorithm->name;
+  }
+}
+
+TEST(Registry, FindsEachAlgorithmByEveryName) {
+  for (const Algorithm* algorithm : all_algorithms()) {
+    EXPECT_EQ(find_algorithm(algorithm->name), algorithm);
+    for (const std::string_view alias : algorithm->aliases) EXPECT_EQ(find_algorithm(alias), algorithm) << alias;
+    EXPECT_FALSE(algorithm->description.empty() || algorithm->used_by.empty()) << algorithm->name;
+    EXPECT_EQ(algorithm->cuda != nullptr, bool{WARPMINER_CUDA}) << algorithm->name;
+  }
+  EXPECT_EQ(find_algorithm("Lyra2REv2"), find_algorithm("lyra2v2"));
+  EXPECT_EQ(find_algorithm("lyra2v"), nullptr);
+}
+
+}  // namespace
+}  // namespace warpminer

@@ -1,0 +1,23 @@
+#include "tests/algos/vectors.hpp"
+
+#include <filesystem>
+
+namespace warpminer {
+
+Json vectors_of(const Algorithm& algorithm) {
+  const auto file_of = [](const Algorithm& owner) { return "tests/data/vectors/" + std::string(owner.name) + ".json"; };
+  std::string file = file_of(algorithm);
+  for (const Algorithm* other : all_algorithms()) {
+    if (other->reference == algorithm.reference && !std::filesystem::exists(file)) file = file_of(*other);
+  }
+  return Json::parse_file(file);
+}
+
+std::vector<Json> cases_of(const Algorithm& algorithm) {
+  const Json file = vectors_of(algorithm);
+  std::vector<Json> cases = file["vectors"].items();
+  for (const Json& block : file["real"].items()) cases.push_back(block);
+  return cases;
+}
+
+}  // namespace warpminer
