@@ -46,7 +46,7 @@ struct ShareCounts {
   u64 blocks = 0;  // among the accepted
 };
 
-// One entry of -d: a GPU, or the CPU with all its threads. Rates are in hashes a second, over the last ten seconds.
+// One entry of -d: a GPU, or the CPU with all its threads. Rates are in hashes a second, over the time that -N sets.
 struct DeviceStatus {
   std::string label;  // as the log has it: "GPU #0" or "CPU"
   std::string name;

@@ -15,13 +15,6 @@ u64 most_for_hit_queue(const Work& work) {
   return u64(std::min(nonces, 0x1p62));
 }
 
-// Removes the first `count` nonces from `batch`.
-Batch split_off(Batch& batch, u64 count) {
-  Batch head{batch.tag, batch.work, {batch.range.first, count}};
-  batch.range = {batch.range.first + count, batch.range.count - count};
-  return head;
-}
-
 class BatchLoop {
  public:
   BatchLoop(Searcher& searcher, Pacing pacing, BatchFeed& feed)
@@ -40,7 +33,7 @@ class BatchLoop {
         waiting_.push_back(std::move(*batch));
       }
       Batch& next = waiting_.front();
-      Batch batch = split_off(next, std::min(next.range.count, most_for_hit_queue(*next.work)));
+      Batch batch = next.split_off(most_for_hit_queue(*next.work));
       if (next.range.count == 0) waiting_.pop_front();
 
       if (in_flight_.empty()) busy_since_ = monotonic_seconds();
@@ -63,7 +56,7 @@ class BatchLoop {
       return;
     }
     if (batch.range.count <= Hits::capacity) throw std::runtime_error("the device reports more hits than nonces");
-    Batch first_half = split_off(batch, batch.range.count / 2);
+    Batch first_half = batch.split_off(batch.range.count / 2);
     waiting_.push_front(std::move(batch));
     waiting_.push_front(std::move(first_half));
   }
@@ -77,6 +70,12 @@ class BatchLoop {
 };
 
 }  // namespace
+
+Batch Batch::split_off(u64 most) {
+  const NonceRange head{range.first, std::min(range.count, most)};
+  range = {range.first + head.count, range.count - head.count};
+  return {tag, work, head};
+}
 
 void run_batches(Searcher& searcher, Pacing pacing, BatchFeed& feed) { BatchLoop(searcher, pacing, feed).run(); }
 

@@ -13,6 +13,9 @@ struct Batch {
   u64 tag = 0;  // the feed's own
   std::shared_ptr<const Work> work;
   NonceRange range;
+
+  // Removes the first `most` nonces, or all if there are fewer, and returns them.
+  Batch split_off(u64 most);
 };
 
 struct BatchResult {

@@ -1,0 +1,162 @@
+// --benchmark: each algorithm in turn, on all devices at once. A rate is shown only if the audit bears it out.
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+#include "src/commands/benchmark_report.hpp"
+#include "src/commands/run_task.hpp"
+#include "src/console/log.hpp"
+#include "src/console/rate.hpp"
+#include "src/worker/clock.hpp"
+#include "src/worker/known_answer.hpp"
+
+namespace warpminer {
+namespace {
+
+// Work without end: the known answer's message, changed whenever its nonces are used up.
+PieceSupply endless_work(const Algorithm& algorithm) {
+  Work work = known_work(algorithm);
+  work.goal = goal_with_probability(algorithm.layout.goal, 0);
+  return [work, nonces = NonceCursor()](u64 most) mutable {
+    if (nonces.used_up()) {
+      nonces = {};
+      store_le(work.message.data(), load_le<u32>(work.message.data()) + 1);
+    }
+    return Piece{work, nonces.take(work.nonce, most)};
+  };
+}
+
+void write_file(const std::string& path, const std::string& text, std::ios::openmode mode) {
+  if (std::ofstream file(path, mode); !(file << text << std::flush)) {
+    throw UsageError(fmt::format("--json {}: {}", path, std::strerror(errno)));
+  }
+}
+
+class Benchmark final : public Task {
+ public:
+  Benchmark(Rig& rig, const CommandContext& context)
+      : rig_(rig), algorithms_(context.chosen_algorithms()), json_path_(context.settings.benchmark_json) {
+    const int limit = context.settings.time_limit_seconds;
+    seconds_ = limit > 0 ? limit : algorithms_.size() == 1 ? 10 : 5;
+    begin_algorithm(monotonic_seconds());
+  }
+
+  std::optional<ExitStatus> step(double now) override {
+    if (phase_ == Phase::starting && rig_.count(DeviceState::starting) == 0) {
+      phase_ = Phase::warming_up;
+      phase_ends_ = now + std::min(seconds_ / 5, 1.0);
+      // A slow start, as when the driver compiles the kernels, must leave some time to measure.
+      ends_ = std::max(ends_, now + 0.75 * seconds_);
+    } else if (phase_ == Phase::warming_up && now >= phase_ends_) {
+      phase_ = Phase::measuring;
+      next_total_ = now + 1;
+      for (DeviceRunner& runner : rig_.devices()) runner.start_measuring();
+    } else if (phase_ == Phase::measuring && now >= next_total_) {
+      next_total_ = now + 1;
+      if (const std::optional<double> total = total_rate(present_results()))
+        log::info("Total: {}", format_rate(*total));
+    }
+    if (!is_algorithm_done(now)) return std::nullopt;
+
+    end_algorithm();
+    if (++current_ == algorithms_.size()) return total_rate(results_) ? ExitStatus::success : ExitStatus::device_failed;
+    begin_algorithm(now);
+    return std::nullopt;
+  }
+
+  // An interrupted run still reports what it has.
+  void finish() override {
+    if (phase_ == Phase::measuring) end_algorithm();
+    if (!json_path_.empty()) write_file(json_path_, benchmark_json(results_), std::ios::trunc);
+    if (algorithms_.size() > 1) {
+      log_benchmark_table(results_);
+    } else if (const std::optional<double> total = total_rate(results_)) {
+      log::info("Benchmark: {}", format_rate(*total));
+      fmt::print(stderr, "{:.0f}\n", *total);  // rig managers read this line
+    }
+  }
+
+ private:
+  enum class Phase : u8 { starting, warming_up, measuring };
+
+  static std::optional<double> total_rate(const std::vector<BenchmarkResult>& results) {
+    std::optional<double> total;
+    for (const BenchmarkResult& result : results) {
+      if (!result.doubt().empty()) return std::nullopt;
+      total = total.value_or(0) + result.measurement.hashes_per_second;
+    }
+    return total;
+  }
+
+  void begin_algorithm(double now) {
+    const Algorithm& algorithm = *algorithms_[current_];
+    log::info("Measuring {} for {:g} s", algorithm.name, seconds_);
+    ends_ = now + seconds_;
+    rig_.load(algorithm);
+    rig_.search(endless_work(algorithm), benchmark_candidate_rate(reference_seconds(algorithm), rig_.devices().size(),
+                                                                  3 * BenchmarkResult::fewest_hits, seconds_));
+  }
+
+  // A busy machine, or many devices and a slow reference hash, may need longer to verify enough hits.
+  [[nodiscard]] bool is_algorithm_done(double now) const {
+    constexpr double most_overtime_seconds = 30;
+    if (rig_.count(DeviceState::failed) == rig_.devices().size()) return true;
+    if (phase_ != Phase::measuring || now < ends_) return false;
+    return now > ends_ + most_overtime_seconds || std::ranges::all_of(rig_.devices(), [](const DeviceRunner& runner) {
+             const Tally tally = runner.measurement().tally;
+             return runner.state() != DeviceState::mining || tally.verified_hits >= BenchmarkResult::fewest_hits ||
+                    !tally.hits_agree();
+           });
+  }
+
+  [[nodiscard]] std::vector<BenchmarkResult> present_results() const {
+    std::vector<BenchmarkResult> results;
+    for (const DeviceRunner& runner : rig_.devices()) {
+      const DeviceStatus status = runner.status(monotonic_seconds());
+      std::string failure;
+      if (status.state != DeviceState::mining) failure = fmt::format("it was {}", name_of(status.state));
+      if (status.state == DeviceState::failed) failure = status.last_failure;
+      results.push_back({algorithms_[current_], &runner.device(),
+                         phase_ == Phase::measuring ? runner.measurement() : Measurement{}, status.batch, failure});
+    }
+    return results;
+  }
+
+  void end_algorithm() {
+    for (const BenchmarkResult& result : present_results()) {
+      const Device& device = *result.device;
+      if (const std::string doubt = result.doubt(); doubt.empty()) {
+        log::detail("{}: {}, {}", device.label, device.name, format_rate(result.measurement.hashes_per_second));
+      } else {
+        log::error("{} has no rate for {}: {}", device.label_and_address(), result.algorithm->name, doubt);
+      }
+      results_.push_back(result);
+    }
+    phase_ = Phase::starting;
+  }
+
+  Rig& rig_;
+  std::vector<const Algorithm*> algorithms_;
+  std::string json_path_;
+  double seconds_;  // for each algorithm
+  size_t current_ = 0;
+  Phase phase_ = Phase::starting;
+  double phase_ends_ = 0;
+  double ends_ = 0;
+  double next_total_ = 0;
+  std::vector<BenchmarkResult> results_;
+};
+
+}  // namespace
+
+ExitStatus run_benchmark(const CommandContext& context) {
+  // A path that cannot be written is refused before the time is spent.
+  if (!context.settings.benchmark_json.empty()) write_file(context.settings.benchmark_json, "", std::ios::app);
+
+  CommandContext strict = context;
+  strict.platform = context.platform.without_restarts();
+  if (context.settings.algorithm == nullptr) strict.settings.cards.intensity.clear();  // no one value suits them all
+  return run_task(strict, [&](Rig& rig) { return std::make_unique<Benchmark>(rig, strict); });
+}
+
+}  // namespace warpminer

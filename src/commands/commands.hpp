@@ -1,0 +1,31 @@
+// The program's commands. Each may throw; program.cpp turns that into a message and an exit status.
+#pragma once
+
+#include "config/settings.hpp"
+#include "src/engine/exit_status.hpp"
+#include "src/engine/platform.hpp"
+
+namespace warpminer {
+
+struct CommandContext {
+  Settings settings;
+  Platform platform;
+  std::span<const std::string> arguments;  // from which the settings were made
+
+  // The one that -a names, or else all.
+  [[nodiscard]] std::vector<const Algorithm*> chosen_algorithms() const {
+    if (settings.algorithm != nullptr) return {settings.algorithm};
+    return {platform.algorithms.begin(), platform.algorithms.end()};
+  }
+};
+
+ExitStatus run_mine(const CommandContext& context);
+ExitStatus run_demo(const CommandContext& context);
+ExitStatus run_benchmark(const CommandContext& context);
+ExitStatus run_self_test(const CommandContext& context);
+ExitStatus run_hash(const CommandContext& context);
+ExitStatus run_scan(const CommandContext& context);
+ExitStatus run_list_devices();
+ExitStatus run_list_algorithms(const CommandContext& context);
+
+}  // namespace warpminer

@@ -1,0 +1,70 @@
+#include "src/commands/program.hpp"
+
+#include "base/text.hpp"
+#include "config/command_line.hpp"
+#include "src/commands/commands.hpp"
+#include "src/commands/process.hpp"
+#include "src/console/log.hpp"
+#include "src/engine/devices.hpp"
+#include "src/engine/worker_side.hpp"
+
+namespace warpminer {
+namespace {
+
+ExitStatus print(std::string_view text) {
+  fmt::print("{}", text);
+  flush_output();
+  return ExitStatus::success;
+}
+
+ExitStatus run_command(std::span<const std::string> arguments, const Platform& platform) {
+  const Invocation invocation = parse_command_line(arguments, platform.algorithms);
+  const CommandContext context{invocation.settings, platform, arguments};
+  if (invocation.text.empty()) configure_log(context.settings);
+  for (const std::string& notice : invocation.notices) log::warning("{}", notice);
+  if (!invocation.text.empty()) return print(invocation.text);
+
+  configure_scheduling(context.settings);
+  switch (context.settings.command) {
+    case Command::version:
+      return print("warpminer " WARPMINER_VERSION "\n");
+    case Command::benchmark:
+      return run_benchmark(context);
+    case Command::self_test:
+      return run_self_test(context);
+    case Command::list_devices:
+      return run_list_devices();
+    case Command::list_algorithms:
+      return run_list_algorithms(context);
+    case Command::hash:
+      return run_hash(context);
+    case Command::scan:
+      return run_scan(context);
+    default:
+      throw UsageError("this build lacks that command");
+  }
+}
+
+ExitStatus status_for(const std::exception& error) {
+  if (dynamic_cast<const UsageError*>(&error) != nullptr) return ExitStatus::bad_usage;
+  if (dynamic_cast<const std::invalid_argument*>(&error) != nullptr) return ExitStatus::bad_usage;
+  if (dynamic_cast<const MissingDevice*>(&error) != nullptr) return ExitStatus::missing_device;
+  if (dynamic_cast<const CudaError*>(&error) != nullptr) return ExitStatus::device_failed;
+  return ExitStatus::cannot_start;
+}
+
+}  // namespace
+
+int run_program(int argc, char** argv, const Platform& platform) {
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (run_as_child(arguments, platform)) return 0;
+  try {
+    return int(run_command(arguments, platform));
+  } catch (const std::exception& error) {
+    constexpr size_t longest_message = 2000;
+    std::fputs(fmt::format("warpminer: {}\n", printable(error.what(), longest_message)).c_str(), stderr);
+    return int(status_for(error));
+  }
+}
+
+}  // namespace warpminer

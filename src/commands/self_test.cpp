@@ -1,0 +1,49 @@
+// --self-test: each algorithm's known answer, on the reference and on every selected device.
+#include "src/commands/run_task.hpp"
+#include "src/console/log.hpp"
+#include "src/worker/known_answer.hpp"
+
+namespace warpminer {
+namespace {
+
+bool reference_passes(const Algorithm& algorithm) {
+  try {
+    check_reference(algorithm);
+    return true;
+  } catch (const std::runtime_error& error) {
+    log::error("The reference failed on {}: {}", algorithm.name, error.what());
+    return false;
+  }
+}
+
+}  // namespace
+
+ExitStatus run_self_test(const CommandContext& context) {
+  Rig rig(context.platform.without_restarts(), find_devices(context.settings));
+  size_t tests = 0;
+  size_t failures = 0;
+  for (const Algorithm* algorithm : context.chosen_algorithms()) {
+    std::string passed;
+    const auto note = [&](std::string_view who, bool has_passed) {
+      tests++;
+      failures += !has_passed;
+      if (has_passed) passed.append(passed.empty() ? "" : ", ").append(who);
+    };
+    note("reference", reference_passes(*algorithm));
+
+    // A worker tests its searcher before it calls itself ready.
+    rig.load(*algorithm);
+    while (rig.count(DeviceState::starting) != 0) rig.turn();
+    for (const DeviceRunner& runner : rig.devices()) note(runner.device().label, runner.state() != DeviceState::failed);
+    if (!passed.empty()) log::info("{}: passed on {}", algorithm->name, passed);
+  }
+
+  if (failures != 0) {
+    log::error("{} of {} self-tests failed", failures, tests);
+    return ExitStatus::device_failed;
+  }
+  log::info("All {} self-tests passed", tests);
+  return ExitStatus::success;
+}
+
+}  // namespace warpminer

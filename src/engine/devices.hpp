@@ -1,0 +1,34 @@
+// Which devices a run uses.
+#pragma once
+
+#include "config/settings.hpp"
+#include "cuda/devices.hpp"
+
+namespace warpminer {
+
+class MissingDevice : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// One entry of -d.
+struct Device {
+  std::string label;  // "GPU #0" or "CPU"; as in ccminer, "GPU T0" if its card has several workers
+  std::string name;
+  std::optional<GpuInfo> gpu;
+  u32 gpu_index = 0;
+  u32 workers = 1;
+  CardSettings card;
+  double rate_window_seconds = 10;
+
+  // For a message about a fault: "GPU #1 (0000:02:00.0)".
+  [[nodiscard]] std::string label_and_address() const;
+};
+
+// Whether select_devices() needs the list of GPUs, which takes a while to get.
+bool may_use_gpus(const Settings& settings);
+
+// Applies -d, -t and the options that have a value for each card. Throws MissingDevice or UsageError.
+std::vector<Device> select_devices(const Settings& settings, const std::vector<GpuInfo>& gpus);
+
+}  // namespace warpminer

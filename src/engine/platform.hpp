@@ -1,0 +1,37 @@
+// The algorithms and the GPUs that the program has to work with. Tests put simulated ones in their place.
+#pragma once
+
+#include <span>
+
+#include "algos/algorithm.hpp"
+#include "cuda/devices.hpp"
+
+namespace warpminer {
+
+struct FaultPolicy {
+  int attempts = 5;                // failures in a row after which a device is given up
+  double first_pause_seconds = 1;  // it doubles with each of them
+  double forgive_seconds = 600;    // of sound work, after which the count starts again
+  double hang_seconds = 10;        // of silence, beyond what the batches in flight need
+  double start_seconds = 120;      // the driver may have to compile the kernels first
+};
+
+// Both functions are called only in child processes.
+struct Platform {
+  std::span<const Algorithm* const> algorithms;
+  std::vector<GpuInfo> (*list_gpus)() = nullptr;
+
+  // Opens the one card that CUDA_VISIBLE_DEVICES names. `batch` is as in CudaSetup.
+  std::unique_ptr<Searcher> (*open_gpu)(const Algorithm& algorithm, u64 batch) = nullptr;
+
+  FaultPolicy faults;
+
+  // For a run that a failure spoils.
+  [[nodiscard]] Platform without_restarts() const {
+    Platform strict = *this;
+    strict.faults.attempts = 1;
+    return strict;
+  }
+};
+
+}  // namespace warpminer
