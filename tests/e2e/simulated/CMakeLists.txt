@@ -1,0 +1,8 @@
+# The program is linked to this library under NVML's name, so that dlopen() finds it and never the real one.
+add_library(fake_nvml SHARED cards.cpp fake_nvml.cpp)
+set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1 CXX_VISIBILITY_PRESET default)
+target_link_libraries(fake_nvml PUBLIC warpminer_base)
+
+add_executable(warpminer-simulated main.cpp toy.cpp)
+set_target_properties(warpminer-simulated PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(warpminer-simulated PRIVATE warpminer_commands warpminer_registry fake_nvml)

@@ -1,0 +1,36 @@
+#include "cards.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+
+namespace warpminer::simulated {
+namespace {
+
+std::string path_of(int card, const char* extension) {
+  const char* folder = std::getenv("WARPMINER_SIMULATION");
+  return std::string(folder != nullptr ? folder : ".") + "/gpu" + std::to_string(card) + extension;
+}
+
+}  // namespace
+
+int card_count() {
+  int count = 0;
+  while (access(path_of(count, ".json").c_str(), R_OK) == 0) count++;
+  return count;
+}
+
+std::string uuid_of(int card) { return "GPU-simulated-" + std::to_string(card); }
+
+int card_with_uuid(std::string_view uuid) {
+  int card = card_count() - 1;
+  while (card >= 0 && uuid_of(card) != uuid) card--;
+  return card;
+}
+
+Json card_state(int card) { return Json::parse_file(path_of(card, ".json")); }
+
+void record(int card, const std::string& event) { std::ofstream(path_of(card, ".log"), std::ios::app) << event + "\n"; }
+
+}  // namespace warpminer::simulated

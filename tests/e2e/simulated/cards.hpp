@@ -1,0 +1,27 @@
+// Simulated cards are files in the folder $WARPMINER_SIMULATION, which a test may rewrite while the miner runs.
+//
+// gpuN.json describes card N. Every key is optional:
+//   rate       hashes a second of the toy algorithm; other algorithms run on the CPU
+//   free_mb    free memory, of which a nonce of the toy algorithm then needs 1 kB
+//   fault      "error": every batch throws; "hang"; "crash"; "blind": it finds nothing, not even in the self-test;
+//              after the self-test, "skip": it leaves out a quarter of the nonces, and "flip": its hits are wrong
+//   celsius, fan_percent, milliwatts, core_mhz, memory_mhz, throttle_bits    what NVML reads; null for no reading
+//   nvml       "denied": setters need root; "hang"; "lost": NVML does not know the card
+//
+// gpuN.log gets a line for each thing done to the card.
+#pragma once
+
+#include <string>
+
+#include "base/json.hpp"
+
+namespace warpminer::simulated {
+
+int card_count();
+std::string uuid_of(int card);
+int card_with_uuid(std::string_view uuid);  // -1 if there is none
+
+Json card_state(int card);
+void record(int card, const std::string& event);
+
+}  // namespace warpminer::simulated

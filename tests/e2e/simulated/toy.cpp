@@ -1,0 +1,54 @@
+// The digest is the double SHA-256 of the header without its nonce. The nonce is added to the top word, whose bits are
+// then reversed. So a small top word needs a sum that ends in zero bits, and those are evenly spaced.
+#include "toy.hpp"
+
+#include <bit>
+
+#include "algos/cpu_searcher.hpp"
+
+namespace warpminer::simulated {
+namespace {
+
+constexpr size_t nonce_offset = 76;
+constexpr size_t top_word_offset = 28;
+
+u32 reverse_bits(u32 word) {
+  u32 reversed = 0;
+  for (int bit = 0; bit < 32; bit++) reversed = reversed << 1 | (word >> bit & 1);
+  return reversed;
+}
+
+Digest toy_hash(ByteView header) {
+  Hash256 digest = double_sha256(header.first(nonce_offset));
+  u8* const top = &digest[top_word_offset];
+  store_le(top, reverse_bits(load_le<u32>(top) + load_le<u32>(&header[nonce_offset])));
+  return {digest.begin(), digest.end()};
+}
+
+void toy_scan(const Work& work, NonceRange range, Hits& hits) {
+  const u32 seed = load_le<u32>(&double_sha256(ByteView(work.message).first(nonce_offset))[top_word_offset]);
+  const u32 most = std::get<Target>(work.goal).top_word();
+  const u64 spacing = u64{1} << std::countl_zero(most);
+  for (u64 step = -(seed + range.first) % spacing; step < range.count; step += spacing) {
+    if (reverse_bits(u32(seed + range.first + step)) <= most) hits.add(range.first + step);
+  }
+}
+
+}  // namespace
+
+const Algorithm& toy() {
+  static const std::string input = std::string(2 * nonce_offset, '0') + "2355e2e4";
+  static const Algorithm algorithm{
+      .name = "toy",
+      .description = "a stand-in for tests",
+      .reference = toy_hash,
+      .known_answer = {.source = "a header of zeros",
+                       .input = input,
+                       .digest = "7f2b55926b44c1137c38dd0e21a60ab5cc8f9041c52c53ab4d06587200000000",
+                       .nonce = 0xe4e25523},
+      .cpu = [](InstructionSet) { return make_cpu_searcher(toy_scan, 1); },
+  };
+  return algorithm;
+}
+
+}  // namespace warpminer::simulated

@@ -1,0 +1,152 @@
+"""The commands that end by themselves: hash, scan, --self-test, --benchmark and the lists."""
+
+import json
+import re
+import time
+
+from harness import DATA, MinerTest
+from mock_pool import toy_hash
+
+RATE = r"\d+\.\d\d [kMGT]?H/s"
+
+
+def vectors(algorithm):
+    return json.loads((DATA / "vectors" / f"{algorithm}.json").read_text())
+
+
+def scan_arguments(algorithm, scan):
+    goal = ["--target", scan["target"]] if "target" in scan else ["--weight", scan["min_weight"]]
+    return [
+        *("scan", "-a", algorithm, "--input", scan["input"], *goal),
+        *("--first", scan["first"], "--count", scan["count"]),
+        *("--nonce-offset", scan["nonce_offset"], "--nonce-size", scan["nonce_size"]),
+    ]
+
+
+def scan_output(scan):
+    return "".join(f"{hit['nonce']} {hit['digest']}\n" for hit in scan["hits"])
+
+
+class HashAndScan(MinerTest):
+    def test_hash_prints_the_digest_alone(self):
+        for algorithm in ("lyra2v2", "m7", "curl", "curl-chrysalis"):
+            known = vectors(algorithm)["real"][0]
+            self.assertEqual(self.run_to_end("hash", "-a", algorithm, known["input"]).stdout, known["digest"] + "\n")
+
+    def test_hash_names_what_is_wrong_with_an_input(self):
+        self.assertIn("must have 80", self.run_to_end("hash", "-a", "keccak", "00ff", status=1).stderr)
+        self.assertIn("not hex", self.run_to_end("hash", "-a", "keccak", "zz" * 80, status=1).stderr)
+
+    def test_scan_finds_the_published_hits_in_each_kind_of_nonce_field(self):
+        for algorithm, key in (("keccak", "scan"), ("m7", "scan"), ("m7", "scan_high"), ("curl", "scan")):
+            with self.subTest(algorithm=algorithm, scan=key):
+                scan = vectors(algorithm)[key]
+                result = self.run_to_end(*scan_arguments(algorithm, scan), "-d", "cpu", "-t", 2)
+                self.assertEqual(result.stdout, scan_output(scan))
+
+    def test_scan_on_several_cards_prints_every_hit_in_order_up_to_the_last_nonce(self):
+        self.simulate(3)
+        first = 2**32 - 50_001
+        arguments = ["scan", "-a", "toy", "--input", "00" * 80, "--target", "f" * 64, "--first", first, "--count"]
+        expected = [f"{n} {toy_hash(bytes(76) + n.to_bytes(4, 'little')).hex()}" for n in range(first, 2**32)]
+        self.assertTrue(self.run_to_end(*arguments, 50_001).stdout.splitlines() == expected)
+        self.assertIn("past the last nonce", self.run_to_end(*arguments, 50_002, status=1).stderr)
+
+    def test_scan_refuses_a_goal_or_a_field_that_the_algorithm_lacks(self):
+        arguments = ["scan", "-a", "keccak", "--input", "00" * 80, "--first", 0, "--count", 1]
+        self.assertIn("--target", self.run_to_end(*arguments, "--weight", 3, status=1).stderr)
+        result = self.run_to_end(*arguments, "--target", "f" * 64, "--nonce-offset", 0, "--nonce-size", 4, status=1)
+        self.assertIn("--nonce-offset 76 --nonce-size 4", result.stderr)
+
+    def test_scan_fails_on_a_card_that_miscomputes(self):
+        self.simulate(1, fault="flip")
+        arguments = ["scan", "-a", "toy", "--input", "00" * 80, "--target", "00" + "f" * 62, "--first", 0]
+        result = self.run_to_end(*arguments, "--count", 10_000, status=5)
+        self.assertEqual(result.stdout, "")
+        self.assertIn("does not validate", result.stderr)
+
+
+class Lists(MinerTest):
+    def test_devices_are_listed_as_ccminer_lists_them(self):
+        self.simulate(2)
+        self.assertIn("GPU #1: SM 7.5 Simulated GPU @ 1800 MHz (MEM 7000)\n", self.run_to_end("-n").stderr)
+
+    def test_algorithms_are_listed_with_their_aliases(self):
+        self.assertRegex(self.run_to_end("--list-algos").stdout, r"\nlyra2v2 +lyra2rev2 +\w")
+
+    def test_version(self):
+        self.assertRegex(self.run_to_end("-V").stdout, r"^warpminer \d+\.\d+\.\d+")
+
+    def test_devices_are_chosen_by_index_address_or_name(self):
+        self.simulate(3)
+        result = self.run_to_end("--self-test", "-a", "toy", "-d", "0000:03:00.0,simulated#2,cpu", "-t", 1)
+        self.assertIn("toy: passed on reference, GPU #2, GPU #1, CPU\n", result.stdout)
+        self.assertIn("no such GPU", self.run_to_end("--self-test", "-d", "3", status=4).stderr)
+
+    def test_without_a_card_the_cpu_is_used_with_one_notice(self):
+        self.simulate(0)
+        output = self.run_to_end("--self-test", "-a", "toy").stdout
+        self.assertEqual(output.count("so the CPU is used"), 1)
+        self.assertIn("passed on reference, CPU", output)
+
+
+class SelfTest(MinerTest):
+    def test_every_algorithm_passes(self):
+        names = [line.split()[0] for line in self.run_to_end("--list-algos").stdout.splitlines()[1:]]
+        output = self.run_to_end("--self-test", "-d", "cpu", "-t", 1).stdout
+        self.assertEqual(re.findall(r"\] (\S+): passed on reference, CPU", output), names)
+
+    def test_a_card_that_misses_the_known_nonce_is_named(self):
+        self.simulate(2).set(1, fault="blind")
+        output = self.run_to_end("--self-test", "-a", "keccak", status=5).stdout
+        self.assertIn("GPU #1 (0000:02:00.0) failed on keccak: self-test failed", output)
+        self.assertIn("keccak: passed on reference, GPU #0\n", output)
+
+
+class Benchmark(MinerTest):
+    def benchmark(self, *args, status=0):
+        result = self.run_to_end("--benchmark", "-b", 0, "--json", "rates.json", *args, status=status)
+        return result, json.loads((self.folder / "rates.json").read_text())
+
+    def test_the_time_limit_ends_it_with_the_lines_that_managers_read(self):
+        start = time.monotonic()
+        result, (row,) = self.benchmark("-a", "lyra2v2", "-d", "cpu", "-t", 1, "--time-limit", 1)
+        self.assertGreaterEqual(time.monotonic() - start, 1)
+        self.assertRegex(result.stdout, rf"\] Benchmark: {RATE}\n$")
+        self.assertEqual(result.stderr, f"{row['hashes_per_second']:.0f}\n")
+        self.assertEqual((row["algo"], row["device"]), ("lyra2v2", "cpu"))
+        self.assertGreaterEqual(row["verified_hits"], 1000)
+        self.assertLessEqual(abs(row["verified_hits"] - row["expected_hits"]), 5 * row["expected_hits"] ** 0.5)
+
+    def test_each_card_gets_its_own_rate_and_never_more_than_it_has(self):
+        self.simulate(2, rate=2e10).set(1, rate=1e6)
+        _, (fast, slow) = self.benchmark("-a", "toy", "--time-limit", 2)
+        self.assertTrue(1e8 < fast["hashes_per_second"] < 2.2e10, fast)
+        self.assertTrue(0 < slow["hashes_per_second"] < 1.1e6, slow)
+
+    def test_no_rate_is_shown_for_a_searcher_that_skips_a_quarter_of_its_nonces(self):
+        self.assert_no_rate("skip", r"GPU #0 \(0000:01:00.0\) has no rate for toy: the CPU verified \d+ hits, where")
+
+    def test_no_rate_is_shown_for_wrong_hashes(self):
+        self.assert_no_rate("flip", r"GPU #0 \(0000:01:00.0\) has no rate for toy: .* results were wrong")
+
+    def assert_no_rate(self, fault, message):
+        self.simulate(1, fault=fault)
+        result, (row,) = self.benchmark("-a", "toy", "--time-limit", 2, status=5)
+        self.assertRegex(result.stdout, message)
+        self.assertNotIn("H/s", result.stdout)
+        self.assertEqual(result.stderr, "")
+        self.assertIsNone(row["hashes_per_second"])
+
+    def test_all_algorithms_end_in_one_table_even_when_interrupted(self):
+        miner = self.start("--benchmark", "-a", "all", "-b", 0, "-d", "cpu", "-t", 1, "--time-limit", 1)
+        miner.expect("Measuring", count=3)
+        self.assertEqual(miner.stop(), 7)
+        first, second = (match[1] for match in miner.matches(r"Measuring (\S+)")[:2])
+        self.assertRegex(miner.output, rf"Benchmark results:\n.*\n.*\] {first} +CPU +{RATE}.*\n.*\] {second} +CPU +{RATE}")
+        self.assertEqual(miner.matches(r"^\d+$"), [])
+
+    def test_a_json_file_that_cannot_be_written_is_refused_at_once(self):
+        result = self.run_to_end("--benchmark", "--json", "no/such/folder.json", status=1)
+        self.assertIn("no/such/folder.json: No such file", result.stderr)
+        self.assertEqual(result.stdout, "")
