@@ -12,11 +12,6 @@ namespace {
 
 using Kind = DeviceChoice::Kind;
 
-u32 usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? u32(CPU_COUNT(&cores)) : 1;
-}
-
 Device cpu_device(int threads) {
   const u32 workers = threads != 0 ? u32(threads) : usable_cores();
   return {.label = "CPU",
@@ -66,6 +61,11 @@ std::vector<Device> chosen_devices(const Settings& settings, const std::vector<G
 }
 
 }  // namespace
+
+u32 usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? u32(CPU_COUNT(&cores)) : 1;
+}
 
 std::string Device::label_and_address() const { return gpu ? fmt::format("{} ({})", label, gpu->pci_address) : label; }
 

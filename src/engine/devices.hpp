@@ -25,6 +25,9 @@ struct Device {
   [[nodiscard]] std::string label_and_address() const;
 };
 
+// Those that this process may run on.
+u32 usable_cores();
+
 // Whether select_devices() needs the list of GPUs, which takes a while to get.
 bool may_use_gpus(const Settings& settings);
 
