@@ -82,7 +82,9 @@ void read_subcommand(const Subcommand& subcommand, const Request& flags, Setting
 
   if (settings.command == Command::sum) {
     settings.sum.files = flags.words;
-    require(settings.sum.check || !(settings.sum.quiet || settings.sum.status), "--check for --quiet and --status");
+    for (const char* name : {"quiet", "status", "strict", "ignore-missing"}) {
+      require(settings.sum.check || !given(name), fmt::format("--check for --{}", name));
+    }
     return;
   }
   if (settings.command == Command::hash) {
