@@ -34,7 +34,7 @@ struct PoolSettings {
   std::optional<Proxy> proxy;
   TlsSettings tls;
 
-  int retries = -1;  // after failed attempts in a row; -1 is endless
+  int retries = -1;  // after failed attempts in a row; -1 is endless, as it always is with several pools
   double retry_pause = 30;
   double timeout = 300;      // to connect, and of silence
   double job_timeout = 600;  // without a new job; 0 is off
@@ -64,6 +64,9 @@ struct PoolSettings {
   bool operator==(const PoolSettings&) const = default;
 
   [[nodiscard]] std::string label() const { return name.empty() ? address.host_and_port() : name; }
+  [[nodiscard]] bool mines_solo() const {
+    return address.protocol == PoolAddress::Protocol::http && !coinbase_address.empty();
+  }
 };
 
 }  // namespace warpminer

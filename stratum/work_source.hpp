@@ -1,4 +1,4 @@
-// Where jobs come from and shares go. A source runs on threads of its own, prints nothing and knows no device.
+// Where jobs come from and shares go. A source runs on a thread of its own, prints nothing and knows no device.
 #pragma once
 
 #include <functional>
@@ -40,14 +40,14 @@ struct SourceMessage {
   std::string text;
 };
 
-// Every pool has used up its retries, or cannot work as it is set up. The cause has been given as a message.
+// The only pool has used up its retries, or no pool can work as it is set up. The cause has been given as a message.
 struct GaveUp {
   bool bad_settings = false;  // such as a coinbase address that the node refuses
 };
 
 using SourceEvent = std::variant<NewJob, NoWork, Verdict, SourceMessage, GaveUp>;
 
-// Called from the source's threads, one call at a time. It should queue the event and return.
+// Called from the source's thread. It should queue the event and return.
 using SourceListener = std::function<void(SourceEvent)>;
 
 struct PoolStatus {
@@ -85,6 +85,9 @@ class WorkSource {
 
   // Goes only to the connection that issued the share's job.
   virtual void submit(Share share) = 0;
+
+  // A hint that the latest job's last roll is being searched. Only getwork can act on it.
+  virtual void want_more_work() {}
 
   // In the order of the settings.
   [[nodiscard]] virtual std::vector<PoolStatus> pools() const = 0;

@@ -1,0 +1,14 @@
+// Made-up jobs, in the form that each Stratum dialect gives them.
+#pragma once
+
+#include "stratum/v1/stratum_job.hpp"
+
+namespace warpminer {
+
+// Random, and of the sizes that the dialect's pools use.
+Extranonce demo_extranonce(Dialect dialect);
+
+// The params of mining.notify. Every job has contents of its own.
+Json demo_notify(Dialect dialect, std::string_view id, bool clean);
+
+}  // namespace warpminer

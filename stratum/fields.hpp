@@ -1,0 +1,30 @@
+// Typed reading of a server's JSON. Each reader throws Malformed, which names the field.
+#pragma once
+
+#include <stdexcept>
+
+#include "algos/target.hpp"
+#include "base/json.hpp"
+
+namespace warpminer {
+
+struct Malformed : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+Bytes hex_field(const Json& value, std::string_view name);
+Bytes hex_field(const Json& value, std::string_view name, size_t bytes);
+Hash256 hash_field(const Json& value, std::string_view name);
+
+// An ordinary number of exactly 2 * `bytes` hex digits.
+u64 hex_number_field(const Json& value, std::string_view name, size_t bytes);
+
+u64 integer_field(const Json& value, std::string_view name, u64 least, u64 most);
+
+// A number, or a string that holds one.
+std::optional<double> lenient_number(const Json& value);
+
+// Reverses each group of four bytes, as Stratum and getwork do.
+void swap_words(std::span<u8> bytes);
+
+}  // namespace warpminer

@@ -1,0 +1,53 @@
+#include "stratum/session.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <chrono>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+
+namespace warpminer {
+namespace {
+
+// A shorter password, like the customary "x", is no secret and occurs in any text.
+constexpr size_t shortest_secret = 4;
+
+std::string masked(std::string_view text, std::string_view secret) {
+  std::string result;
+  for (size_t at = text.find(secret); at != std::string_view::npos; at = text.find(secret)) {
+    result.append(text.substr(0, at)).append("***");
+    text.remove_prefix(at + secret.size());
+  }
+  return result.append(text);
+}
+
+}  // namespace
+
+double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+std::string_view user_agent() { return "warpminer/" WARPMINER_VERSION; }
+
+u64 new_session_number() {
+  static std::atomic<u64> last;
+  return ++last;
+}
+
+SessionContext::SessionContext(PoolSettings pool_settings, size_t pool_index, SourceListener listener)
+    : settings(std::move(pool_settings)), index(pool_index), listener_(std::move(listener)) {}
+
+void SessionContext::dump(char direction, std::string_view text) const {
+  if (settings.protocol_dump) say(Level::protocol, fmt::format("{} {}", direction, quote(text, 8192)));
+}
+
+std::string SessionContext::quote(std::string_view text, size_t max_bytes) const {
+  if (settings.password.size() < shortest_secret) return printable(text, max_bytes);
+  const std::string in_json = Json(settings.password).dump();
+  const std::string_view escaped = std::string_view(in_json).substr(1, in_json.size() - 2);
+  return printable(masked(masked(text, escaped), settings.password), max_bytes);
+}
+
+}  // namespace warpminer

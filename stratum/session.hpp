@@ -1,0 +1,91 @@
+// One conversation with one server, from dialling to its end. Sessions never block: one thread steps them all.
+// `now` is always a reading of steady_seconds().
+#pragma once
+
+#include <stdexcept>
+
+#include "stratum/work_source.hpp"
+
+namespace warpminer {
+
+class Waiter;
+
+double steady_seconds();
+
+// "warpminer/VERSION"
+std::string_view user_agent();
+
+// Thrown to end a session. what() is one printable line, with cause and cure.
+struct SessionEnd : std::runtime_error {
+  enum class Kind : u8 {
+    dropped,       // the link broke, which may not happen again
+    silent,        // the server stopped talking
+    stuck,         // it talks, but has no new work
+    failed,        // trying again at once would not help
+    bad_settings,  // trying again would never help
+  };
+
+  SessionEnd(Kind how, const std::string& cause) : std::runtime_error(cause), kind(how) {}
+
+  Kind kind;
+};
+
+// Thrown to end a session whose server sends the miner elsewhere.
+struct Redirect {
+  PoolAddress address;
+  double wait_seconds = 0;
+};
+
+// A session's settings, and its way to the outside.
+class SessionContext {
+ public:
+  using Level = SourceMessage::Level;
+
+  SessionContext(PoolSettings pool_settings, size_t pool_index, SourceListener listener);
+
+  const PoolSettings settings;
+  const size_t index;
+
+  void announce(JobPtr job) const { listener_(NewJob{std::move(job)}); }
+  void judge(Verdict verdict) const { listener_(std::move(verdict)); }
+  void say(Level level, std::string text) const { listener_(SourceMessage{level, std::move(text)}); }
+
+  // Logs traffic, if that was asked for. The direction is '>' to the server and '<' from it.
+  void dump(char direction, std::string_view text) const;
+
+  // A server's text, printable and without our password, which servers do repeat.
+  [[nodiscard]] std::string quote(std::string_view text, size_t max_bytes = 200) const;
+
+ private:
+  SourceListener listener_;
+};
+
+// What a session notes on its jobs, to know their shares again.
+struct SessionJob : Job {
+  u64 session = 0;
+  u64 generation = 0;  // grows each time that the earlier jobs become void
+  Hash256 parent{};    // the block that this one would follow
+};
+
+// A number that no other session has.
+u64 new_session_number();
+
+class Session {
+ public:
+  virtual ~Session() = default;
+
+  // Does whatever can be done now. Throws SessionEnd or Redirect.
+  virtual void step(double now) = 0;
+
+  // Names what the next step waits for.
+  virtual void watch(Waiter& waiter) const = 0;
+
+  // Any share of this pool, even of an earlier session. Each gets one verdict, at the latest from the destructor.
+  virtual void submit(Share share, double now) = 0;
+
+  [[nodiscard]] virtual size_t shares_in_flight() const = 0;
+
+  virtual void want_more_work() {}
+};
+
+}  // namespace warpminer

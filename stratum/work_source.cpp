@@ -1,0 +1,147 @@
+// The thread that runs the pools, and its meeting point with the callers' threads.
+#include "stratum/work_source.hpp"
+
+#include <csignal>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "stratum/policy/check_settings.hpp"
+#include "stratum/policy/failover.hpp"
+#include "stratum/transport/transfer.hpp"
+#include "stratum/transport/waiter.hpp"
+
+namespace warpminer {
+namespace {
+
+constexpr double wind_down_seconds = 1;
+
+// TLS may write to a closed socket, which must not end the process.
+void block_sigpipe_on_this_thread() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+class NetworkSource final : public WorkSource {
+ public:
+  NetworkSource(std::vector<PoolSettings> pools, SourceListener listener)
+      : listener_(std::move(listener)),
+        failover_(std::make_unique<Failover>(
+            std::move(pools), [this](SourceEvent event) { events_.push_back(std::move(event)); }, steady_seconds())),
+        status_(failover_->status(steady_seconds())),
+        thread_([this] { run(); }) {}
+
+  ~NetworkSource() override {
+    order([](Orders& orders) { orders.stop = true; });
+    thread_.join();
+  }
+
+  void submit(Share share) override {
+    order([&](Orders& orders) { orders.shares.push_back(std::move(share)); });
+  }
+
+  void want_more_work() override {
+    order([](Orders& orders) { orders.more_work = true; });
+  }
+
+  [[nodiscard]] std::vector<PoolStatus> pools() const override {
+    const std::scoped_lock lock(mutex_);
+    std::vector<PoolStatus> status = status_;
+    if (ordered_pool_) {
+      for (size_t i = 0; i < status.size(); i++) status[i].active = i == *ordered_pool_;
+    }
+    return status;
+  }
+
+  bool switch_pool(size_t index) override {
+    const std::scoped_lock lock(mutex_);
+    if (index >= status_.size() || status_[index].state == PoolStatus::State::disabled) return false;
+    orders_.preferred = ordered_pool_ = index;
+    waiter_.wake();
+    return true;
+  }
+
+ private:
+  struct Orders {
+    std::vector<Share> shares;
+    std::optional<size_t> preferred;
+    bool more_work = false;
+    bool stop = false;
+  };
+
+  void order(const auto& change) {
+    const std::scoped_lock lock(mutex_);
+    change(orders_);
+    waiter_.wake();
+  }
+
+  // False once it is time to stop.
+  bool obey(double now) {
+    std::unique_lock lock(mutex_);
+    Orders orders = std::exchange(orders_, {});
+    lock.unlock();
+    for (Share& share : orders.shares) failover_->submit(std::move(share), now);
+    if (orders.preferred) failover_->prefer(*orders.preferred, now);
+    if (orders.more_work) failover_->want_more_work();
+    return !orders.stop;
+  }
+
+  // The status goes first, so that a listener never finds it behind the event in its hand.
+  void publish(double now) {
+    std::vector<PoolStatus> status = failover_->status(now);
+    {
+      const std::scoped_lock lock(mutex_);
+      status_.swap(status);
+      ordered_pool_ = orders_.preferred;
+    }
+    deliver_events();
+  }
+
+  void deliver_events() {
+    for (SourceEvent& event : std::exchange(events_, {})) listener_(std::move(event));
+  }
+
+  void wait() {
+    failover_->watch(waiter_);
+    waiter_.wait();
+  }
+
+  void run() {
+    block_sigpipe_on_this_thread();
+    for (double now = steady_seconds(); obey(now); now = steady_seconds()) {
+      failover_->step(now);
+      publish(now);
+      wait();
+    }
+    const double deadline = steady_seconds() + wind_down_seconds;
+    while (failover_->wind_down(steady_seconds()) && steady_seconds() < deadline) wait();
+    publish(steady_seconds());
+    failover_.reset();
+    deliver_events();
+  }
+
+  // The thread's own.
+  SourceListener listener_;
+  std::vector<SourceEvent> events_;
+  std::unique_ptr<Failover> failover_;
+  Waiter waiter_;
+
+  mutable std::mutex mutex_;
+  Orders orders_;
+  std::optional<size_t> ordered_pool_;  // until status_ shows it
+  std::vector<PoolStatus> status_;
+
+  std::thread thread_;
+};
+
+}  // namespace
+
+std::unique_ptr<WorkSource> open_work_source(std::vector<PoolSettings> pools, SourceListener listener) {
+  check_settings(pools);
+  initialize_transport();
+  return std::make_unique<NetworkSource>(std::move(pools), std::move(listener));
+}
+
+}  // namespace warpminer
