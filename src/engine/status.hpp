@@ -76,6 +76,9 @@ struct ShareRecord {
   std::time_t time = 0;
   size_t device = 0;  // in Status::devices
   size_t pool = 0;    // in Status::pools
+  std::string job;
+  u64 height = 0;  // 0 if unknown
+  u64 nonce = 0;
   double difficulty = 0;
   ShareOutcome outcome = ShareOutcome::accepted;
   bool block = false;
