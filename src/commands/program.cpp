@@ -26,6 +26,10 @@ ExitStatus run_command(std::span<const std::string> arguments, const Platform& p
 
   configure_scheduling(context.settings);
   switch (context.settings.command) {
+    case Command::mine:
+      return run_mine(context);
+    case Command::demo:
+      return run_demo(context);
     case Command::version:
       return print("warpminer " WARPMINER_VERSION "\n");
     case Command::benchmark:

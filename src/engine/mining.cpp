@@ -69,12 +69,8 @@ std::optional<ExitStatus> Mining::step(double now) {
   if (news.gave_up) return news.gave_up->bad_settings ? ExitStatus::bad_usage : ExitStatus::no_pool;
   if (news.job) start_job(std::move(*news.job), now);
 
-  if (rig_.has_tightened() && job_ && !job_->solo && !std::exchange(warned_of_flood_, true)) {
-    log::warning(
-        "The pool's difficulty is so low that shares would flood it, so only about {:.0f} a second from each device "
-        "are sent, and the pool will credit less than the true rate. Ask it for a higher difficulty",
-        candidate_rate_);
-  }
+  warn_of_flood();
+  ask_for_more_work(now);
   log_rates(now);
   return reason_to_end(now);
 }
@@ -99,6 +95,9 @@ void Mining::load(const Algorithm& algorithm) {
 void Mining::start_job(JobPtr job, double now) {
   if (!job_) waited_seconds_ += now - waiting_since_;
   waiting_since_ = now;
+  // Work that was asked for waits its turn. If it cut the rest short, a fast rig would ask without a pause.
+  const bool follows_on = used_up_at_ && job && !job->clean && job->pool == job_->pool;
+  used_up_at_.reset();
   job_ = std::move(job);
   if (!job_) {
     rig_.search({}, std::nullopt);
@@ -111,15 +110,15 @@ void Mining::start_job(JobPtr job, double now) {
     log::detail("{} block {}, diff {:.3f}", job_->algorithm->name, *job_->height, job_->network_target->difficulty());
   }
   log::debug("Searching job {}", job_->id);
-  rig_.search([this](u64 most) { return next_piece(most); }, candidate_rate_);
+  if (!follows_on) rig_.search([this](u64 most) { return next_piece(most); }, candidate_rate_);
 }
 
 std::optional<Piece> Mining::next_piece(u64 most) {
   const std::optional<JobLedger::Slice> slice = ledger_.take(*job_, most);
   if (!slice) {
-    if (!std::exchange(warned_of_exhaustion_, true)) {
-      log::warning("Job {} has too few nonces for this rig, which will idle until the next job comes", job_->id);
-    }
+    const double now = monotonic_seconds();
+    if (!used_up_at_) used_up_at_ = next_work_request_ = now;
+    ask_for_more_work(now);
     return std::nullopt;
   }
   return Piece{
@@ -138,6 +137,25 @@ void Mining::submit(Share share) {
   if (reaches_shares_limit(shares_.answered() + shares_.unsettled())) return;
   shares_.found(share);
   connection_.source->submit(std::move(share));
+}
+
+// The demo's pool corrects its difficulty at once, and a node has no use for more than one block at a time.
+void Mining::warn_of_flood() {
+  if (!rig_.has_tightened() || !job_ || job_->solo || settings_.command == Command::demo) return;
+  if (std::exchange(warned_of_flood_, true)) return;
+  log::warning(
+      "The pool's difficulty is so low that shares would flood it, so only about {:.0f} a second from each device "
+      "are sent, and the pool will credit less than the true rate. Ask it for a higher difficulty",
+      candidate_rate_);
+}
+
+void Mining::ask_for_more_work(double now) {
+  if (!used_up_at_ || now < next_work_request_) return;
+  next_work_request_ = now + 1;
+  connection_.source->want_more_work();
+  if (now > *used_up_at_ + 2 && rig_.count(DeviceState::waiting) != 0 && !std::exchange(warned_of_exhaustion_, true)) {
+    log::warning("Job {} has too few nonces for this rig, which idles until the pool sends another", job_->id);
+  }
 }
 
 void Mining::log_rates(double now) {

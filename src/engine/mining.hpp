@@ -9,7 +9,7 @@
 
 namespace warpminer {
 
-class Mining final : public Task {
+class Mining : public Task {
  public:
   // Throws std::invalid_argument for pools that cannot work.
   Mining(Rig& rig, const Settings& settings);
@@ -37,6 +37,8 @@ class Mining final : public Task {
   std::optional<Piece> next_piece(u64 most);
   [[nodiscard]] bool reaches_shares_limit(u64 shares) const;
   void submit(Share share);
+  void warn_of_flood();
+  void ask_for_more_work(double now);
   void log_rates(double now);
   [[nodiscard]] std::optional<ExitStatus> reason_to_end(double now) const;
 
@@ -48,6 +50,8 @@ class Mining final : public Task {
 
   JobPtr job_;
   JobLedger ledger_;
+  std::optional<double> used_up_at_;  // when the last of the job was handed out
+  double next_work_request_ = 0;
   double candidate_rate_ = 0;
   double started_;
   ShareBook shares_;
