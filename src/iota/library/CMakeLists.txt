@@ -1,0 +1,38 @@
+option(WARPMINER_DCURL_EARLY "Give libdcurl.so dcurl's interface of early 2018, with two arguments to dcurl_entry" OFF)
+
+# The entry points that every interface of dcurl comes with. As objects, since nothing refers to them.
+add_library(warpminer_iota_entries OBJECT ccurl.cpp session.cpp)
+target_link_libraries(warpminer_iota_entries PUBLIC warpminer_iota)
+
+# Only the headers are needed, which a headless JDK has too.
+find_package(JNI QUIET)
+if(JAVA_INCLUDE_PATH AND JAVA_INCLUDE_PATH2)
+  target_sources(warpminer_iota_entries PRIVATE jni.cpp)
+  target_include_directories(warpminer_iota_entries SYSTEM PRIVATE ${JAVA_INCLUDE_PATH} ${JAVA_INCLUDE_PATH2})
+  message(STATUS "JNI entry points in libdcurl.so: ON")
+else()
+  message(STATUS "JNI entry points in libdcurl.so: OFF, as no JDK was found")
+endif()
+
+# warpminer_iota_library(NAME INTERFACE) makes libNAME.so, with dcurl's `last` or `early` interface.
+function(warpminer_iota_library name interface)
+  set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  add_library(${name} SHARED ${here}/${interface}/dcurl.cpp)
+  target_include_directories(${name} INTERFACE ${here} ${here}/${interface})
+  target_link_libraries(${name} PRIVATE warpminer_iota_entries)
+  # nodelete: its threads outlive a dlclose() that comes without dcurl_destroy().
+  target_link_options(${name} PRIVATE LINKER:--version-script=${here}/exports.map,--as-needed,-z,nodelete)
+  set_target_properties(${name} PROPERTIES
+    LINK_DEPENDS ${here}/exports.map LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endfunction()
+
+set(interface last)
+if(WARPMINER_DCURL_EARLY)
+  set(interface early)
+endif()
+warpminer_iota_library(dcurl ${interface})
+warpminer_iota_library(ccurl ${interface})
+
+include(GNUInstallDirs)
+install(TARGETS dcurl ccurl LIBRARY COMPONENT iota)
+install(FILES ${interface}/dcurl.h ccurl.h TYPE INCLUDE COMPONENT iota)
