@@ -2,5 +2,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 warpminer_library(commands SOURCES ${sources} USES
   warpminer_demo
   warpminer_engine
+  warpminer_iota_api
 )
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS WARPMINER_VERSION="${PROJECT_VERSION}")

@@ -25,6 +25,8 @@ ExitStatus run_benchmark(const CommandContext& context);
 ExitStatus run_self_test(const CommandContext& context);
 ExitStatus run_hash(const CommandContext& context);
 ExitStatus run_scan(const CommandContext& context);
+ExitStatus run_pow(const Settings& settings);
+ExitStatus run_serve(const Settings& settings);
 ExitStatus run_list_devices();
 ExitStatus run_list_algorithms(const CommandContext& context);
 

@@ -44,6 +44,10 @@ ExitStatus run_command(std::span<const std::string> arguments, const Platform& p
       return run_hash(context);
     case Command::scan:
       return run_scan(context);
+    case Command::pow:
+      return run_pow(context.settings);
+    case Command::serve:
+      return run_serve(context.settings);
     default:
       throw UsageError("this build lacks that command");
   }

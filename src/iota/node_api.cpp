@@ -122,7 +122,8 @@ class NodeApi::Place {
 };
 
 HttpLimits NodeApi::http_limits() const {
-  return {.body_bytes = most_body_bytes, .connections = policy_.max_attaches + spare_connections, .transfer_seconds = 60};
+  return {
+      .body_bytes = most_body_bytes, .connections = policy_.max_attaches + spare_connections, .transfer_seconds = 60};
 }
 
 HttpReply NodeApi::answer(const HttpRequest& request) {

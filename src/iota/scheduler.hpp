@@ -7,11 +7,11 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "algos/searcher.hpp"
+#include "cuda/devices.hpp"
 
 namespace warpminer::iota {
 
@@ -36,9 +36,10 @@ struct Solved {
   std::string hash;
 };
 
-class NoWorkerLeft : public std::runtime_error {
+// It takes a failing GPU, and no CPU beside it.
+class NoWorkerLeft : public CudaError {
  public:
-  NoWorkerLeft() : std::runtime_error("no device is left to do the proof of work") {}
+  NoWorkerLeft() : CudaError("no device is left to do the proof of work") {}
 };
 
 // Any thread may call any method.

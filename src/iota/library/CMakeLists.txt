@@ -4,11 +4,13 @@ option(WARPMINER_DCURL_EARLY "Give libdcurl.so dcurl's interface of early 2018, 
 add_library(warpminer_iota_entries OBJECT ccurl.cpp session.cpp)
 target_link_libraries(warpminer_iota_entries PUBLIC warpminer_iota)
 
-# Only the headers are needed, which a headless JDK has too.
-find_package(JNI QUIET)
-if(JAVA_INCLUDE_PATH AND JAVA_INCLUDE_PATH2)
+# Only the JDK's headers are needed. FindJNI looks for them in a list of folders that misses newer JDKs.
+find_package(Java QUIET COMPONENTS Development)
+if(Java_FOUND)
+  file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
+  get_filename_component(jni_headers ${javac}/../../include ABSOLUTE)
   target_sources(warpminer_iota_entries PRIVATE jni.cpp)
-  target_include_directories(warpminer_iota_entries SYSTEM PRIVATE ${JAVA_INCLUDE_PATH} ${JAVA_INCLUDE_PATH2})
+  target_include_directories(warpminer_iota_entries SYSTEM PRIVATE ${jni_headers} ${jni_headers}/linux)
   message(STATUS "JNI entry points in libdcurl.so: ON")
 else()
   message(STATUS "JNI entry points in libdcurl.so: OFF, as no JDK was found")

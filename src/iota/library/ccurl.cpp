@@ -21,7 +21,8 @@ int ccurl_pow_init() { return int(session::start().gpus == 0); }
 
 char* ccurl_pow(char* trytes, int mwm) {
   if (!is_transaction(trytes)) return nullptr;
-  return session::or_nothing([&] { return session::for_caller(session::search(trytes, mwm, 0, session::Start::if_needed)); });
+  return session::or_nothing(
+      [&] { return session::for_caller(session::search(trytes, mwm, 0, session::Start::if_needed)); });
 }
 
 void ccurl_pow_interrupt() { session::interrupt(); }
@@ -30,7 +31,8 @@ void ccurl_pow_finalize() { session::end(); }
 
 char* ccurl_digest_transaction(char* trytes) {
   if (!is_transaction(trytes)) return nullptr;
-  return session::or_nothing([&] { return session::for_caller(text_of(curl::squeeze(curl::absorb_trytes(bytes_of(trytes))))); });
+  return session::or_nothing(
+      [&] { return session::for_caller(text_of(curl::squeeze(curl::absorb_trytes(bytes_of(trytes))))); });
 }
 
 void ccurl_pow_set_loop_count(size_t /*count*/) {}

@@ -76,9 +76,9 @@ std::optional<std::string> search(std::string_view transaction, int weight, int 
   const std::shared_ptr<Scheduler> running = scheduler(starting);
   if (!running) return std::nullopt;
   std::optional<Solved> solved =
-      running->solve(transaction, {.weight = u32(weight),
-                                   .cpu_threads = u32(std::max(threads, 0)),
-                                   .cancelled = [&] { return current.interruptions != interruptions; }});
+      running->solve(transaction, {.weight = u32(weight), .cpu_threads = u32(std::max(threads, 0)), .cancelled = [&] {
+                                     return current.interruptions != interruptions;
+                                   }});
   if (!solved) return std::nullopt;
   return std::move(solved->transaction);
 }

@@ -1,0 +1,53 @@
+#include "src/commands/iota_devices.hpp"
+
+#include <algorithm>
+
+#include "src/console/log.hpp"
+#include "src/engine/devices.hpp"
+#include "src/iota/cpu_threads.hpp"
+
+namespace warpminer {
+namespace {
+
+std::vector<GpuInfo> usable_gpus(const Settings& settings) {
+  try {
+    return may_use_gpus(settings) ? list_gpus() : std::vector<GpuInfo>();
+  } catch (const CudaError& error) {
+    if (!settings.devices.empty()) throw;
+    log::warning("No GPU is used: {}", error.what());
+    return {};
+  }
+}
+
+std::vector<Device> devices_for(Settings settings) {
+  using Kind = DeviceChoice::Kind;
+  const std::vector<GpuInfo> gpus = usable_gpus(settings);
+  if (settings.devices.empty()) {
+    for (u32 index = 0; index < gpus.size(); index++) settings.devices.push_back({.kind = Kind::index, .index = index});
+    settings.devices.push_back({.kind = Kind::cpu});
+  }
+
+  // A GPU does the work of hundreds of cores, so neither its thread nor the one that brings it work may wait for one.
+  const int cards = int(std::ranges::count_if(settings.devices, [](const auto& d) { return d.kind != Kind::cpu; }));
+  if (settings.threads == 0 && cards != 0) settings.threads = std::max(int(iota::count_cores().logical) - cards - 1, 1);
+  return select_devices(settings, gpus);
+}
+
+void log_fault(const iota::Worker& worker, std::string_view cause) {
+  log::error("{} failed, and is not used again until a restart: {}", worker.label, cause);
+}
+
+}  // namespace
+
+iota::Scheduler start_iota_devices(const Settings& settings) {
+  std::vector<iota::Worker> workers;
+  for (const Device& device : devices_for(settings)) {
+    log::write(settings.command == Command::serve ? log::Level::info : log::Level::debug,
+               fmt::format("{}: {}", device.label, device.name));
+    workers.insert(workers.end(), device.workers,
+                   device.gpu ? iota::gpu_worker(device.label_and_address(), device.gpu->ordinal) : iota::cpu_worker());
+  }
+  return iota::Scheduler(workers, log_fault);
+}
+
+}  // namespace warpminer
