@@ -67,11 +67,16 @@ CardKeeper::CardKeeper(const Device& device)
         shared->changed.notify_all();
       }) {}
 
-CardKeeper::~CardKeeper() {
-  std::unique_lock lock(shared_->mutex);
-  shared_->leaving = true;
+void CardKeeper::dismiss() {
+  const std::scoped_lock lock(shared_->mutex);
+  if (!std::exchange(shared_->leaving, true)) deadline_ = std::chrono::steady_clock::now() + std::chrono::seconds(3);
   shared_->changed.notify_all();
-  if (shared_->changed.wait_for(lock, std::chrono::seconds(3), [&] { return shared_->left; })) {
+}
+
+CardKeeper::~CardKeeper() {
+  dismiss();
+  std::unique_lock lock(shared_->mutex);
+  if (shared_->changed.wait_until(lock, deadline_, [&] { return shared_->left; })) {
     thread_.join();
   } else {
     thread_.detach();

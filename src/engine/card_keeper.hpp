@@ -2,6 +2,7 @@
 // never answer.
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <thread>
 
@@ -20,7 +21,8 @@ class CardKeeper {
 
   explicit CardKeeper(const Device& device);
 
-  // Puts back what was changed, unless the driver takes more than a few seconds over it.
+  // Starts to put back what was changed. The destructor waits for that, until a few seconds after this call.
+  void dismiss();
   ~CardKeeper();
 
   // In place of all earlier wishes. Like readings(), it never waits for the driver.
@@ -35,6 +37,7 @@ class CardKeeper {
 
   std::shared_ptr<Shared> shared_;
   std::thread thread_;
+  std::chrono::steady_clock::time_point deadline_;
 };
 
 }  // namespace warpminer

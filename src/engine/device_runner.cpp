@@ -174,6 +174,12 @@ void DeviceRunner::judge(const Tally& news, double now) {
     return;
   }
 
+  // Such a card has stopped computing without a word, and its counted rate may be absurd.
+  if (seen.expected_hits >= 200 && double(seen.verified_hits) < seen.expected_hits / 2) {
+    fail(fmt::format("it found {} hits where {:.0f} were due", seen.verified_hits, seen.expected_hits));
+    return;
+  }
+
   if (seen.expected_hits < 400 || now < unjudged_since_ + 3) return;
   unjudged_ = {};
   unjudged_since_ = now;

@@ -35,6 +35,7 @@ ExitStatus Engine::run(Signals& signals, const std::function<void()>& reload) {
   while (!(status = step(signals, reload))) rig_.turn({signals.fd(), task_.fd()}, &lock);
   task_.finish();
   rig_.stop();
+  for (auto& [uuid, card] : cards_) card.dismiss();
   return *status;
 }
 

@@ -30,7 +30,8 @@ void WorkerLink::load(const Algorithm& algorithm, u64 batch) {
 void WorkerLink::drop_pieces() {
   constexpr size_t most_kept = 256;
   while (pieces_.size() > most_kept) pieces_.erase(pieces_.begin());
-  unsent_drop_ = unsent_drop_ || has_work();
+  if (has_work()) unsent_drop_.emplace();
+  unsent_piece_.reset();
   first_live_piece_ = next_piece_;
   nonces_ahead_ = 0;
 }
@@ -43,42 +44,51 @@ u64 WorkerLink::piece_size() const {
 }
 
 // A worker that is behind with its orders gets the rest in a later call, by when a flood of jobs has become one.
-bool WorkerLink::feed(const PieceSupply& supply, std::optional<double> candidate_rate) {
-  Channel& channel = host_->channel();
-  if (unsent_load_ && channel.send(*unsent_load_, Wait::no)) {
-    unsent_load_.reset();
-    unanswered_loads_++;
-  }
-  if (unsent_drop_ && channel.send(message::Drop{}, Wait::no)) unsent_drop_ = false;
-  if (!ready() || unsent_drop_ || !supply) return false;
+bool WorkerLink::send_orders() {
+  const auto send = [&](auto& order) {
+    if (order && host_->channel().send(*order, Wait::no)) order.reset();
+    return !order;
+  };
+  const bool loading = unsent_load_.has_value();
+  if (!send(unsent_load_)) return false;
+  unanswered_loads_ += loading;
+  return send(unsent_drop_) && send(unsent_piece_);
+}
 
+bool WorkerLink::feed(const PieceSupply& supply, std::optional<double> candidate_rate) {
+  constexpr size_t most_pieces = 512;  // more than drop_pieces() keeps
   bool tightened = false;
-  for (const u64 size = piece_size(); nonces_ahead_ < 2 * size;) {
-    std::optional<Piece> piece = supply(size);
+  while (send_orders() && ready() && supply && nonces_ahead_ < 2 * piece_size() && pieces_.size() < most_pieces) {
+    std::optional<Piece> piece = supply(piece_size());
     if (!piece) break;
     Work searched = piece->work;
     if (candidate_rate) {
       // Until the speed is known, pieces are small and have a few candidates each.
       const double wanted = probability(piece->work.goal);
-      const double chance = speed_ > 0 ? *candidate_rate / speed_ : std::clamp(wanted, 1.0 / size, 16.0 / size);
+      const double one_a_piece = 1 / double(piece_size());
+      const double chance = speed_ > 0 ? *candidate_rate / speed_ : std::clamp(wanted, one_a_piece, 16 * one_a_piece);
       searched.goal = audit_goal(algorithm_->layout.goal, chance);
       tightened = tightened || (speed_ > 0 && wanted > probability(searched.goal));
     }
-    if (!channel.send(message::Assign{next_piece_, searched, piece->range}, Wait::no)) break;
-
-    if (const double now = monotonic_seconds(); !has_work() && counted_rate(now) == 0) {
-      for (RateMeter* meter : {&counted_, &audited_}) {
-        meter->reset();
-        meter->add(now, 0);
-      }
-      last_report_ = now;
-      start_timing();
-    }
-    const u64 count = piece->range.count;
-    nonces_ahead_ += count;
-    pieces_.emplace(next_piece_++, Assigned{std::move(*piece), std::move(searched), count});
+    assign(std::move(*piece), std::move(searched));
   }
   return tightened;
+}
+
+void WorkerLink::assign(Piece piece, Work searched) {
+  // After a long rest the rates start afresh.
+  if (const double now = monotonic_seconds(); !has_work() && counted_rate(now) == 0) {
+    for (RateMeter* meter : {&counted_, &audited_}) {
+      meter->reset();
+      meter->add(now, 0);
+    }
+    last_report_ = now;
+    start_timing();
+  }
+  const NonceRange range = piece.range;
+  unsent_piece_ = {next_piece_, searched, range};
+  nonces_ahead_ += range.count;
+  pieces_.emplace(next_piece_++, Assigned{std::move(piece), std::move(searched), range.count});
 }
 
 WorkerLink::News WorkerLink::receive() {

@@ -57,13 +57,16 @@ class WorkerLink {
 
   [[nodiscard]] double grace_seconds() const { return 1 + 2 * batch_seconds(); }
   [[nodiscard]] u64 piece_size() const;
+  bool send_orders();  // true if none is left
+  void assign(Piece piece, Work searched);
   void take_progress(message::Progress progress, News& news);
 
   std::unique_ptr<WorkerHost> host_;
   size_t device_;
   const Algorithm* algorithm_ = nullptr;
   std::optional<message::Load> unsent_load_;
-  bool unsent_drop_ = false;
+  std::optional<message::Drop> unsent_drop_;
+  std::optional<message::Assign> unsent_piece_;
   int unanswered_loads_ = 0;
   std::optional<BatchLimits> limits_;
 

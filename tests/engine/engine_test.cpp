@@ -12,6 +12,7 @@
 #include "src/engine/job_ledger.hpp"
 #include "src/engine/rate_meter.hpp"
 #include "src/engine/source_inbox.hpp"
+#include "src/engine/worker_link.hpp"
 #include "src/worker/batch_loop.hpp"
 #include "src/worker/known_answer.hpp"
 
@@ -147,6 +148,37 @@ TEST(Channel, DeliversAWorkersLastWordsAndThenItsEnd) {
   worker = Channel(Descriptor());
   EXPECT_EQ(std::get<message::Failure>(*engine.receive(Wait::no)).reason, "on fire");
   EXPECT_TRUE(std::holds_alternative<message::Closed>(*engine.receive(Wait::no)));
+}
+
+struct IdleHost final : WorkerHost {
+  explicit IdleHost(Channel channel) : WorkerHost(std::move(channel)) {}
+  bool has_ended() override { return true; }
+};
+
+TEST(WorkerLink, LosesNoPieceWhileTheWorkerIsBehindWithItsOrders) {
+  auto [near_end, worker] = Channel::make_pair();
+  WorkerLink link(std::make_unique<IdleHost>(std::move(near_end)), 0, 10);
+  link.load(*find_algorithm("sha256d"), 0);
+  link.feed({}, std::nullopt);
+  worker.send(message::Ready{{.granularity = 1000, .most = 1000}}, Wait::no);
+  link.receive();
+
+  constexpr u64 pieces = 100;
+  u64 given = 0;
+  const PieceSupply supply = [&](u64) -> std::optional<Piece> {
+    if (given == pieces) return std::nullopt;
+    return Piece{.work = {.message = Bytes(50'000)}, .range = {given++, 1}};
+  };
+  link.feed(supply, std::nullopt);
+  ASSERT_LT(given, pieces) << "the socket should be full";
+
+  u64 received = 0;
+  for (; const std::optional<message::Any> order = worker.receive(Wait::no); link.feed(supply, std::nullopt)) {
+    if (const auto* assign = std::get_if<message::Assign>(&*order)) {
+      EXPECT_EQ(assign->range.first, received++);
+    }
+  }
+  EXPECT_EQ(received, pieces);
 }
 
 TEST(SourceInbox, KeepsTheLatestJobAndABoundedNumberOfMessages) {
