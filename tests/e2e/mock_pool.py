@@ -127,7 +127,10 @@ class MockPool:
         if header in self._headers:
             return "duplicate share"
         self._headers.add(header)
-        if self.hash_function and int.from_bytes(self.hash_function(header), "little") > (65535 << 208) / self.difficulty:
+        if (
+            self.hash_function
+            and int.from_bytes(self.hash_function(header), "little") > (65535 << 208) / self.difficulty
+        ):
             return "low difficulty share"
         return None
 

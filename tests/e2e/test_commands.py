@@ -143,7 +143,9 @@ class Benchmark(MinerTest):
         miner.expect("Measuring", count=3)
         self.assertEqual(miner.stop(), 7)
         first, second = (match[1] for match in miner.matches(r"Measuring (\S+)")[:2])
-        self.assertRegex(miner.output, rf"Benchmark results:\n.*\n.*\] {first} +CPU +{RATE}.*\n.*\] {second} +CPU +{RATE}")
+        self.assertRegex(
+            miner.output, rf"Benchmark results:\n.*\n.*\] {first} +CPU +{RATE}.*\n.*\] {second} +CPU +{RATE}"
+        )
         self.assertEqual(miner.matches(r"^\d+$"), [])
 
     def test_a_json_file_that_cannot_be_written_is_refused_at_once(self):

@@ -3,7 +3,7 @@
 // gpuN.json describes card N. Every key is optional:
 //   rate       hashes a second of the toy algorithm; other algorithms run on the CPU
 //   free_mb    free memory, of which a nonce of the toy algorithm then needs 1 kB
-//   fault      "error": every batch throws; "hang"; "crash"; "blind": it finds nothing, not even in the self-test;
+//   fault      "error": every batch throws; "hang"; "crash"; "blind": every batch ends at once, with no hits;
 //              after the self-test, "skip": it leaves out a quarter of the nonces, and "flip": its hits are wrong
 //   celsius, fan_percent, milliwatts, core_mhz, memory_mhz, throttle_bits    what NVML reads; null for no reading
 //   nvml       "denied": setters need root; "hang"; "lost": NVML does not know the card

@@ -48,9 +48,10 @@ class SimulatedSearcher final : public Searcher {
     while (fault == "hang") pause();
 
     Hits hits = cpu_->collect();
-    std::this_thread::sleep_for(std::chrono::duration<double>(ends_.front() - monotonic_seconds()));
+    const double end = ends_.front();
     ends_.pop_front();
     if (fault == "blind") return {};
+    std::this_thread::sleep_for(std::chrono::duration<double>(end - monotonic_seconds()));
     if (std::exchange(in_self_test_, false)) return hits;
     if (fault == "skip") std::erase_if(hits.nonces, [](u64 nonce) { return (nonce * 0x9e3779b97f4a7c15) >> 62 == 0; });
     if (fault == "flip") std::ranges::for_each(hits.nonces, [](u64& nonce) { nonce ^= 1; });

@@ -1,0 +1,220 @@
+"""Cards that fail, hang, miscompute, overheat or lack memory, and the limits that are set on them."""
+
+import contextlib
+import os
+import signal
+from pathlib import Path
+
+from harness import free_port, is_running, process_state, wait_until
+from toy_mining import ToyMining
+
+CARD_1 = r"GPU #1 \(0000:02:00\.0\)"
+
+
+def open_files(pid):
+    names = set()
+    for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            names.add(os.readlink(descriptor))
+    return names
+
+
+def is_asleep(pid):
+    return process_state(pid) == "S"
+
+
+class Faults(ToyMining):
+    def start_mining(self, cards, *args):
+        self.rig = self.simulate(cards)
+        self.server = self.pool()
+        self.miner = self.mine(self.server, "--max-log-rate", 1, *args)
+        self.expect_mining(*range(cards))
+
+    def expect_mining(self, *cards):
+        since = len(self.miner.lines)
+        for card in cards:
+            self.miner.expect(rf"GPU #{card}: Simulated GPU, [1-9]", since=since)
+        self.server.wait_for_shares(3)
+        self.assertEqual(self.server.refused, [])
+
+    def test_a_card_with_errors_is_retried_with_growing_pauses_while_the_others_mine(self):
+        self.start_mining(3)
+        self.rig.set(1, fault="error")
+        self.miner.expect(CARD_1 + " failed on toy: an illegal memory access.*given up after 5 failures")
+        pauses = [float(match[1]) for match in self.miner.matches(CARD_1 + r".*restarting it in (\S+) s")]
+        self.assertEqual(pauses, [0.125, 0.25, 0.5, 1])
+        self.expect_mining(0, 2)
+        self.assertEqual([len(self.rig.events(card, "open")) for card in range(3)], [1, 5, 1])
+
+    def test_a_card_that_hangs_is_killed_and_comes_back_while_the_others_mine(self):
+        self.start_mining(3)
+        stuck = self.rig.worker(1)
+        self.rig.set(1, fault="hang")
+        self.expect_mining(0, 2)
+        self.miner.expect(CARD_1 + " failed on toy: it hangs")
+        self.rig.set(1, fault=None)
+        self.miner.expect("GPU #1: passed its self-test and is back at work")
+        self.assertFalse(is_running(stuck))
+        self.expect_mining(1)
+
+    def test_a_worker_that_is_killed_is_replaced_and_repeats_no_header(self):
+        self.start_mining(2, "-b", free_port())
+        os.kill(self.rig.worker(1), signal.SIGKILL)
+        self.miner.expect(CARD_1 + " failed on toy: its worker ended unexpectedly")
+        self.miner.expect("GPU #1: passed its self-test")
+        self.expect_mining(0, 1)
+        self.assertEqual(len(self.rig.events(0, "open")), 1)
+
+        # If it held the pool's socket or the API's, closing them would have no effect.
+        tcp = {f"socket:[{line.split()[9]}]" for line in Path("/proc/net/tcp").read_text().splitlines()}
+        self.assertTrue(tcp & open_files(self.miner.pid))
+        self.assertFalse(tcp & open_files(self.rig.worker(1)))
+
+    def test_a_dead_card_shows_no_rate_and_the_last_one_ends_the_run(self):
+        self.start_mining(1)
+        self.rig.set(0, fault="error")
+        self.assertEqual(self.miner.wait(), 5)
+        self.assertNotIn("Simulated GPU,", self.miner.output.partition("failed on toy")[2])
+        self.assertIn("No device is left", self.miner.output)
+
+    def test_a_card_that_silently_stops_computing_shows_no_absurd_rate(self):
+        self.start_mining(1)
+        self.rig.set(0, fault="blind")
+        self.assertEqual(self.miner.wait(), 5)
+        self.assertRegex(self.miner.output, r"failed on toy: it found \d+ hits where \d+ were due")
+        self.assertNotRegex(self.miner.output, "[GT]H/s")
+
+    def test_on_gpu_failure_exit_ends_the_run_for_one_card(self):
+        self.simulate(2).set(1, fault="crash")
+        miner = self.mine(self.pool(), "--on-gpu-failure", "exit")
+        self.assertEqual(miner.wait(), 5)
+        self.assertRegex(miner.output, CARD_1 + ".*given up")
+
+    def test_a_card_that_fails_its_self_test_does_not_mine(self):
+        self.simulate(1, fault="blind")
+        miner = self.mine(self.pool())
+        self.assertEqual(miner.wait(), 5)
+        self.assertIn("self-test failed", miner.output)
+        self.assertNotIn("H/s", miner.output)
+
+    def test_wrong_results_are_never_sent_and_stop_their_card(self):
+        self.start_mining(2)
+        self.rig.set(1, fault="flip")
+        self.miner.expect("GPU #1: result for [0-9a-f]{8} does not validate on CPU!")
+        self.miner.expect(CARD_1 + r" failed on toy: \d+ of its last \d+ results were wrong; given up")
+        self.expect_mining(0)
+
+    def test_a_card_that_skips_nonces_is_called_unstable(self):
+        self.simulate(2).set(1, fault="skip")
+        miner = self.mine(self.pool())
+        self.assertAlmostEqual(int(miner.expect(CARD_1 + r" is unstable: it finds only (\d+)%")[1]), 75, delta=8)
+        self.assertEqual(miner.matches("GPU #0.*unstable"), [])
+
+    def test_a_hung_card_does_not_delay_the_end_for_long(self):
+        self.start_mining(1)
+        self.rig.set(0, fault="hang", nvml="hang")
+        self.assertEqual(self.miner.stop(), 7)
+        self.assertFalse(is_running(self.rig.worker(0)))
+
+
+class Resources(ToyMining):
+    def test_a_batch_shrinks_to_the_free_memory_with_one_warning(self):
+        self.simulate(1, free_mb=300, rate=1e7)
+        for intensity in ([], ["-i", 31]):
+            miner = self.mine(self.pool(rate=1e7), "--shares-limit", 3, *intensity)
+            self.assertEqual(miner.wait(), 0)
+            (warning,) = miner.matches(r"GPU #0: short of free memory, so batches are cut to (\d+) nonces")
+            self.assertTrue(200 << 10 < int(warning[1]) < 300 << 10)
+
+    def test_if_nothing_fits_the_error_gives_the_needed_and_the_free_memory(self):
+        self.simulate(1, free_mb=20)
+        output = self.run_to_end("--benchmark", "-a", "toy", "-b", 0, status=5).stdout
+        self.assertRegex(output, r"\d+ MB of device memory are needed and 20 MB are free")
+
+    def test_many_cards_share_one_core_and_nothing_spins(self):
+        rig = self.simulate(4, rate=1e7)
+        core = min(os.sched_getaffinity(0))
+        miner = self.mine(self.pool(1, rate=1e7), "--cpu-affinity", 1 << core, "--max-log-rate", 1)
+        for card in range(4):
+            miner.expect(f"GPU #{card}: Simulated GPU")
+        processes = [miner.pid, *map(rig.worker, range(4))]
+        self.assertEqual([os.sched_getaffinity(pid) for pid in processes], [{core}] * 5)
+
+        # A process that polls is always runnable, however busy the machine is.
+        for pid in processes:
+            wait_until(lambda pid=pid: all(is_asleep(pid) for _ in range(20)), f"process {pid} to sleep")
+
+
+class Heat(ToyMining):
+    def test_settings_and_sensors_stay_with_their_card(self):
+        rig = self.simulate(3, rate=1e7)
+        miner = self.mine(self.pool(rate=1e7), "-d", "2,0", "-i", "18,20", "--max-temp", 70, "--resume-temp", 60)
+        miner.expect("GPU #2: Intensity set to 18, 262144 cuda threads")
+        miner.expect("GPU #0: Intensity set to 20, 1048576 cuda threads")
+
+        rig.set(2, celsius=75)
+        miner.expect(r"GPU #2: temperature too high \(75 C\)")
+        wait_until(lambda: not is_running(rig.worker(2)), "the hot card's memory to be freed")
+        rig.set(2, celsius=65)
+        miner.expect("yes!", count=100, since=len(miner.lines))  # two seconds, in which the sensor is read
+        rig.set(2, celsius=59)
+        self.assertEqual(miner.expect(r"GPU #2: cooled down to (\d+) C")[1], "59")
+        wait_until(lambda: len(rig.events(2, "open")) == 2, "the card to start again")
+
+        self.assertEqual([event[2] for event in rig.events(2, "open")], [str(2**18)] * 2)
+        self.assertEqual([event[2] for event in rig.events(0, "open")], [str(2**20)])
+        self.assertEqual(rig.events(1), [])
+
+    def test_a_card_without_a_temperature_mines_with_a_warning(self):
+        self.simulate(1, nvml="lost")
+        miner = self.mine(self.pool(), "--max-temp", 70)
+        miner.expect("GPU #0 tells no temperature, so --max-temp cannot protect it")
+        miner.expect("yes!")
+
+
+class Limits(ToyMining):
+    EVERY_LIMIT = ("--plimit", 150, "--lock-cclock", 1400, "--lock-mclock", 5000, "--cclock", 100, "--mclock", -500)
+
+    def changes(self, rig, card):
+        return [" ".join(event[1:]) for event in rig.events(card, "nvml")]
+
+    def test_nothing_is_set_unless_asked(self):
+        rig = self.simulate(1)
+        self.assertEqual(self.mine(self.pool(), "--shares-limit", 3).wait(), 0)
+        self.assertEqual(self.changes(rig, 0), [])
+
+    def test_limits_are_set_on_the_chosen_card_and_restored_at_exit(self):
+        rig = self.simulate(2)
+        miner = self.mine(self.pool(), "-d", 1, *self.EVERY_LIMIT, "--fan", 80)
+        miner.expect("GPU #1: fan set to 80%")
+        self.assertEqual(miner.stop(signal.SIGTERM), 7)
+        changes = self.changes(rig, 1)
+        self.assertEqual(
+            changes[:7],
+            ["power 150000", "core 1400-1400", "memory 5000-5000", "core-offset 100", "memory-offset -500"]
+            + ["fan0 80", "fan1 80"],
+        )
+        self.assertEqual(
+            changes[7:],
+            ["power 250000", "core free", "memory free", "core-offset 15", "memory-offset 0", "fan0 free", "fan1 free"],
+        )
+        self.assertEqual(rig.events(0), [])
+
+    def test_a_list_follows_the_order_of_devices_and_keep_clocks_leaves_all_but_the_fan(self):
+        rig = self.simulate(2)
+        miner = self.mine(self.pool(), "-d", "1,0", "--plimit", "120,999", "--fan", 70, "--keep-clocks")
+        miner.expect("GPU #0: power limit set to 300 W, the nearest that the card allows")
+        miner.expect("fan set to 70%", count=2)
+        miner.stop()
+        fans = ["fan0 70", "fan1 70", "fan0 free", "fan1 free"]
+        self.assertEqual(
+            [self.changes(rig, card) for card in (1, 0)], [["power 120000", *fans], ["power 300000", *fans]]
+        )
+
+    def test_without_root_it_warns_and_mines(self):
+        self.simulate(1, nvml="denied")
+        miner = self.mine(self.pool(), "--plimit", 150)
+        miner.expect("GPU #0: cannot set the power limit: only root may do that")
+        miner.expect("yes!")
+        miner.stop()
+        self.assertNotIn("restore", miner.output)
