@@ -1,0 +1,5 @@
+if(WARPMINER_CUDA)
+  add_executable(warpminer-faulty faulty_main.cpp illegal_access.cu)
+  set_target_properties(warpminer-faulty PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_link_libraries(warpminer-faulty PRIVATE warpminer_commands warpminer_registry)
+endif()

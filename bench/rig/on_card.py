@@ -1,0 +1,173 @@
+#!/usr/bin/env python3
+"""Measures the whole miner on GPU 0, which must be otherwise idle. It changes none of the card's settings.
+
+Usage: bench/rig/on_card.py [CHECK...]. WARPMINER_BUILD names the build folder, build/dev by default.
+"""
+
+import itertools
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any
+
+from probes import Report, cpu_seconds, family, harness, mock_pool, private_megabytes
+
+FAULTY = harness.BUILD / "bin" / "warpminer-faulty"
+RATE = r"([\d.]+) ([kMGT]?)H/s"
+PREFIXES = {"": 1, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
+report = Report()
+
+
+class TimingPool(mock_pool.MockPool):  # type: ignore[misc]
+    """Takes every hash for a share, so that the miner sends each audited hit, and notes when they come."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+        self.first_time: dict[str, float] = {}
+        super().__init__(difficulty=1e-9)
+
+    def record(self, share: Any, reason: str | None) -> None:
+        self.times.append(time.monotonic())
+        self.first_time.setdefault(share.job, self.times[-1])
+        super().record(share, reason)
+
+    def time_of_first_share(self, job: str) -> float:
+        return float(harness.wait_until(lambda: self.first_time.get(job), f"a share of job {job}"))
+
+
+def nvidia_smi(*fields: str) -> list[float]:
+    command = ["nvidia-smi", "-i", "0", "--format=csv,noheader,nounits", "--query-gpu=" + ",".join(fields)]
+    return [float(value) for value in subprocess.check_output(command, text=True).split(",")]
+
+
+def benchmark_rate(algorithm: str, *options: str) -> float:
+    with tempfile.NamedTemporaryFile("r") as result:
+        arguments = ["--benchmark", "-a", algorithm, "-d", 0, "-b", 0, "--time-limit", 4, "--json", result.name]
+        with harness.Miner(*arguments, *options) as miner:
+            if miner.wait() != 0:
+                sys.exit(miner.output)
+        return float(json.load(result)[0]["hashes_per_second"])
+
+
+def demo(algorithm: str, *options: str) -> None:
+    """The demo against the benchmark, and what it costs the host."""
+    benchmark = benchmark_rate(algorithm)
+    (idle_megabytes,) = nvidia_smi("memory.used")
+    with harness.Miner("--demo", "-a", algorithm, "-d", 0, "-b", 0, "-N", 3, "--max-log-rate", 1, *options) as miner:
+        rate_line = r"GPU #0: .*, " + RATE
+        miner.expect(rate_line)
+        pids = family(miner.pid)
+        start, spent = time.monotonic(), cpu_seconds(pids)
+        number, prefix = miner.expect(rate_line, count=5).groups()
+        load = (cpu_seconds(pids) - spent) / (time.monotonic() - start)
+        host_megabytes = private_megabytes(pids)
+        (used_megabytes,) = nvidia_smi("memory.used")
+
+    name = " ".join([algorithm, *options])
+    rate = float(number) * PREFIXES[prefix]
+    report.at_least(f"{name}: demo, of the benchmark's {benchmark / 1e6:.1f} MH/s", 100 * rate / benchmark, 99, "%")
+    report.at_least(f"{name}: shares accepted", len(miner.matches("yes!|yay!")), 1)
+    report.at_most(f"{name}: shares refused, duplicates included", len(miner.matches("booooo")), 0)
+    report.at_most(f"{name}: load, of one core", 100 * load, 5, "%")
+    report.at_most(f"{name}: private host memory", host_megabytes, 250, "MB")
+    report.at_most(f"{name}: device memory", used_megabytes - idle_megabytes, 2048, "MB")
+
+
+def latency(algorithm: str) -> None:
+    """Both times end when the pool has a share, so they overstate."""
+    with closing(TimingPool()) as pool:
+        launch = time.monotonic()
+        with harness.Miner("-a", algorithm, "-o", pool.url, "-d", 0, "-b", 0):
+            report.at_most(
+                f"{algorithm}: from launch to the first share", pool.time_of_first_share("1") - launch, 2, "s"
+            )
+            delays = []
+            for pause in [0.5, *(0.1 + i / 700 for i in range(19))]:
+                time.sleep(pause)
+                announced = time.monotonic()
+                delays.append(pool.time_of_first_share(pool.new_job()) - announced)
+        report.at_most(f"{algorithm}: from a new job to its first share, worst of 20", 1000 * max(delays), 100, "ms")
+        report.at_most(f"{algorithm}: duplicates among {len(pool.times)} shares", len(pool.refused), 0)
+
+
+def faults() -> None:
+    with closing(TimingPool()) as pool:
+        arguments = ["-a", "lyra2v2", "-o", pool.url, "-d", "0,0", "-b", 0, "-D", "--max-log-rate", 1]
+        for fault, number in (("SIGKILL", signal.SIGKILL), ("an illegal access", signal.SIGUSR1)):
+            with harness.Miner(*arguments, program=FAULTY) as miner:
+                miner.expect(r"GPU T0: .*, [1-9].*H/s")
+                miner.expect(r"GPU T1: .*, [1-9].*H/s")
+                victim, bystander = (int(match[1]) for match in miner.matches(r"Worker process (\d+) started"))
+                shares_before, start = len(pool.times), time.monotonic()
+                os.kill(victim, number)
+                print("    ", miner.expect("GPU T0 .* failed.*")[0])
+                miner.expect(r"GPU T0: .*, [1-9].*H/s", since=miner.lines.index(miner.expect("back at work").string))
+                report.at_most(f"{fault}: until the worker shows a rate again", time.monotonic() - start, 5, "s")
+                gaps = [b - a for a, b in itertools.pairwise(pool.times[shares_before - 1 :])]
+                report.at_most(f"{fault}: longest gap in the other worker's shares", max(gaps), 1, "s")
+                report.at_least(f"{fault}: the other worker still runs", harness.is_running(bystander), 1)
+            pool.new_job()
+
+
+def eight_workers() -> None:
+    with harness.Miner("--demo", "-d", ",".join("0" * 8), "-b", 0, "--max-log-rate", 1) as miner:
+        for worker in range(8):
+            miner.expect(rf"GPU T{worker}: .*, [1-9].*H/s")
+        report.at_most("eight workers: private host memory", private_megabytes(family(miner.pid)), 2048, "MB")
+
+
+def sensors() -> None:
+    port = harness.free_port()
+    with harness.Miner("--demo", "-d", 0, "-b", port, "--max-log-rate", 1) as miner:
+        miner.expect(r"GPU #0: .*H/s", count=4)
+        with socket.create_connection(("127.0.0.1", port)) as api:
+            api.sendall(b"threads\n")
+            ours = dict(field.split("=") for field in api.makefile().read().split("|")[0].split(";"))
+        theirs = nvidia_smi("temperature.gpu", "power.draw", "clocks.gr", "clocks.mem")
+    bounds = (("TEMP", 1, 3, "C"), ("POWER", 1000, 20, "W"), ("GPUF", 1, 30, "MHz"), ("MEMF", 1, 1, "MHz"))
+    for (key, scale, bound, unit), reference in zip(bounds, theirs, strict=True):
+        value = float(ours[key]) / scale
+        report.at_most(f"{key}: {value:g} against nvidia-smi's {reference:g}", abs(value - reference), bound, unit)
+
+
+def switching() -> None:
+    """Two pools take turns, each with an algorithm that needs scratch memory."""
+    with closing(TimingPool()) as first, closing(TimingPool()) as second:
+        pools = ["-o", first.url, "--pool-algo", "scrypt", "-o", second.url, "--pool-algo", "lyra2v2"]
+        used = []
+        with harness.Miner(*pools, "-d", 0, "-b", 0, "--time-limit", 1) as miner:
+            for turn in range(1, 5):
+                miner.expect("using 'lyra2v2'", count=turn)
+                second.wait_for_shares(100)
+                used.append(nvidia_smi("memory.used")[0])
+        report.at_least("switching: shares for the other algorithm", len(first.accepted), 1)
+        report.at_most(f"switching: growth of device memory over {used}", used[-1] - used[0], 0, "MB")
+
+
+CHECKS: dict[str, Callable[[], None]] = {
+    "lyra2v2": lambda: demo("lyra2v2"),
+    "keccak": lambda: demo("keccak"),
+    "blakecoin": lambda: demo("blakecoin"),
+    "m7": lambda: demo("m7"),
+    "one-core": lambda: demo("lyra2v2", "--cpu-affinity", str(1 << min(os.sched_getaffinity(0)))),
+    "latency": lambda: latency("lyra2v2"),
+    "latency-blakecoin": lambda: latency("blakecoin"),
+    "faults": faults,
+    "eight-workers": eight_workers,
+    "sensors": sensors,
+    "switching": switching,
+}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(CHECKS):
+        sys.exit(f"{__doc__}Checks: {' '.join(CHECKS)}")
+    for check in sys.argv[1:] or CHECKS:
+        CHECKS[check]()
+    sys.exit(report.missed)

@@ -1,0 +1,54 @@
+"""What the rig measurements share: the tests' harness, and readings of a running miner's processes."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests" / "e2e"))
+
+import harness  # type: ignore[import]
+import mock_pool  # type: ignore[import]
+
+__all__ = ["Report", "cpu_seconds", "family", "harness", "mock_pool", "private_megabytes"]
+
+
+def stat_fields(pid: int) -> list[str]:
+    """Those after the command's name, from the state on. Empty for a process that has ended."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return []
+
+
+def family(pid: int) -> list[int]:
+    """The miner, and then its workers."""
+    everyone = sorted(int(entry.name) for entry in Path("/proc").iterdir() if entry.name.isdigit())
+    return [pid, *(other for other in everyone if stat_fields(other)[1:2] == [str(pid)])]
+
+
+def cpu_seconds(pids: list[int]) -> float:
+    return sum(int(ticks) for pid in pids for ticks in stat_fields(pid)[11:13]) / os.sysconf("SC_CLK_TCK")
+
+
+def private_megabytes(pids: list[int]) -> float:
+    """Resident memory that no other process shares."""
+    maps = "".join(Path(f"/proc/{pid}/smaps").read_text() for pid in pids)
+    return sum(map(int, re.findall(r"^Private_(?:Clean|Dirty): +(\d+) kB", maps, re.MULTILINE))) / 1024
+
+
+class Report:
+    """Prints each figure beside its bound, and remembers a miss."""
+
+    def __init__(self) -> None:
+        self.missed = False
+
+    def at_most(self, what: str, value: float, bound: float, unit: str = "") -> None:
+        self._line(what, value, f"at most {bound:g}", unit, value <= bound)
+
+    def at_least(self, what: str, value: float, bound: float, unit: str = "") -> None:
+        self._line(what, value, f"at least {bound:g}", unit, value >= bound)
+
+    def _line(self, what: str, value: float, wanted: str, unit: str, held: bool) -> None:
+        self.missed |= not held
+        print(f"{'ok  ' if held else 'MISS'} {what:<68} {value:>11.6g} {unit:<4} ({wanted})", flush=True)
