@@ -29,11 +29,11 @@ std::string name_of(ByteView block, u64 height) {
   return fmt::format("{}-{}", height, to_hex(hash));
 }
 
-// BIP 22's reasons.
-Outcome outcome_of(std::string_view reason, bool was_resent) {
-  if (reason == "duplicate" && was_resent) return Outcome::accepted;
-  const bool too_late = reason == "duplicate" || reason.starts_with("stale") || reason == "bad-prevblk" ||
-                        reason.find("inconclusive") != std::string_view::npos;
+// From BIP 22's reasons. Nobody else has our extranonce, so a duplicate is a block that arrived at an earlier attempt.
+Outcome outcome_of(std::string_view reason) {
+  if (reason == "duplicate") return Outcome::accepted;
+  const bool too_late =
+      reason.starts_with("stale") || reason == "bad-prevblk" || reason.find("inconclusive") != std::string_view::npos;
   return too_late ? Outcome::stale : Outcome::refused;
 }
 
@@ -42,7 +42,7 @@ Outcome outcome_of(std::string_view reason, bool was_resent) {
 BlockOutbox::BlockOutbox(const SessionContext& context)
     : context_(context), store_(context.settings), client_(context, context.settings.address) {
   for (const auto& [path, hex] : store_.pending()) {
-    queue_.push_back({.path = path, .params = Json::array({hex}), .attempts = 1});
+    queue_.push_back({.path = path, .params = Json::array({hex})});
   }
 }
 
@@ -108,7 +108,7 @@ void BlockOutbox::settle(const RpcReply& reply, double now) {
   if (reply.failed() || (!reply.result().is_null() && !is_approval(reply.body))) {
     const Json result = reply.result();
     reason = context_.quote(result.string() ? std::string(*result.string()) : refusal_text(reply.body));
-    outcome = outcome_of(reason, block.attempts > 1);
+    outcome = outcome_of(reason);
   }
   const char* fate = outcome == Outcome::accepted ? "accepted" : outcome == Outcome::stale ? "stale" : "refused";
   if (!block.path.empty()) BlockStore::settle(block.path, fate);

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "stratum/http/block_outbox.hpp"
 #include "stratum/http/getwork_session.hpp"
 #include "stratum/http/solo_session.hpp"
+#include "stratum/transport/waiter.hpp"
 #include "stratum/v1/stratum_job.hpp"
 #include "stratum/v1/stratum_session.hpp"
 
@@ -75,6 +77,7 @@ size_t PoolLink::shares_in_flight() const {
 void PoolLink::watch(Waiter& waiter) const {
   if (session_) session_->watch(waiter);
   if (outbox_) outbox_->watch(waiter);
+  if (needs_dialling()) waiter.at_most(std::lround(std::ceil(1000 * std::max(next_dial_ - now_, 0.0))));
 }
 
 void PoolLink::want_more_work() {
@@ -107,7 +110,7 @@ void PoolLink::step(double now) {
   } catch (const Redirect& redirect) {
     follow(redirect, now);
   }
-  if (!session_ && wanted_ && !gave_up_ && now >= next_dial_) dial(now);
+  if (needs_dialling() && now >= next_dial_) dial(now);
 }
 
 void PoolLink::dial(double now) {

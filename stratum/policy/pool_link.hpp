@@ -46,6 +46,7 @@ class PoolLink {
   [[nodiscard]] PoolStatus status(double now) const;
 
  private:
+  [[nodiscard]] bool needs_dialling() const { return wanted_ && !session_ && !gave_up_; }
   void dial(double now);
   void check_health(double now);
   void hang_up(double now);

@@ -167,7 +167,7 @@ void StratumClient::handle_line(std::string_view line) {
   }
   const bool was_verdict = in_flight_.size() + verdicts_overdue_ < verdicts_due;
   if (!was_verdict && !input_.take(cost, now_)) {
-    throw SessionEnd(Kind::failed, "Stratum connection interrupted: the pool floods it with messages");
+    throw SessionEnd(Kind::dropped, "Stratum connection interrupted: the pool floods it with messages");
   }
 }
 
@@ -310,8 +310,8 @@ Redirect StratumClient::read_redirect(const Json& params) const {
 
 void StratumClient::skip(std::string_view what, std::string_view why) {
   if (!mistakes_.take(1, now_)) {
-    throw SessionEnd(Kind::failed, fmt::format("{} keeps sending malformed messages: check that this port is for {}",
-                                               address_.host_and_port(), context_.settings.algorithm->name));
+    throw SessionEnd(Kind::dropped, fmt::format("{} keeps sending malformed messages: check that this port is for {}",
+                                                address_.host_and_port(), context_.settings.algorithm->name));
   }
   context_.say(Level::warning, fmt::format("Ignoring {} from the pool: {}", what, why));
 }

@@ -14,3 +14,4 @@ function(warpminer_fuzzer name)
 endfunction()
 
 warpminer_fuzzer(config USES warpminer_config)
+warpminer_fuzzer(stratum USES warpminer_stratum)

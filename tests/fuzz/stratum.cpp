@@ -1,0 +1,60 @@
+// Whatever a pool sends, the client only ever ends the session in the ways it declares, logs only harmless lines,
+// sends only JSON, and gives each share one verdict.
+#include <cstdlib>
+
+#include "base/text.hpp"
+#include "stratum/v1/stratum_client.hpp"
+
+namespace warpminer {
+namespace {
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void converse(std::string_view stream, const Algorithm& algorithm) {
+  JobPtr job;
+  size_t shares = 0;
+  size_t verdicts = 0;
+  const PoolSettings settings{.password = "secret", .algorithm = &algorithm, .protocol_dump = true};
+  const SessionContext context(settings, 0, [&](const SourceEvent& event) {
+    if (const auto* news = std::get_if<NewJob>(&event)) job = news->job;
+    if (const auto* line = std::get_if<SourceMessage>(&event)) require(line->text == printable(line->text, 20'000));
+    verdicts += std::holds_alternative<Verdict>(event) ? 1 : 0;
+  });
+  try {
+    double now = 1000;
+    StratumClient client(context, settings.address, now);
+    constexpr size_t piece = 61;
+    for (; !stream.empty(); stream.remove_prefix(std::min(piece, stream.size()))) {
+      client.receive(stream.substr(0, piece), now += 0.5);
+      if (job) {
+        require(job->first_roll < job->end_roll);
+        require(job->message(job->end_roll - 1).size() >= job->nonce.offset + job->nonce.size);
+        shares++;
+        client.submit({job, job->first_roll, shares, Digest(32, 0x80)}, now);
+      }
+      for (; !client.output().empty(); client.sent(client.output().size())) {
+        require(Json::parse(client.output()).is_object());
+      }
+      client.check_deadlines(now);
+    }
+  } catch (const SessionEnd& end) {
+    require(end.what() == printable(end.what(), 20'000));
+  } catch (const Redirect& redirect) {
+    require(redirect.address.tls == settings.address.tls && redirect.wait_seconds <= 60);
+  }
+  require(verdicts == shares);
+}
+
+}  // namespace
+}  // namespace warpminer
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  using namespace warpminer;
+  static const Algorithm bitcoin{.name = "bitcoin"};
+  static const Algorithm cryptonite{.name = "cryptonite", .pool = {.dialect = Dialect::cryptonite}};
+  converse({data, size}, bitcoin);
+  converse({data, size}, cryptonite);
+  return 0;
+}

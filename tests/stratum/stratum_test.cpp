@@ -1,0 +1,468 @@
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include <filesystem>
+#include <set>
+
+#include "base/text.hpp"
+#include "stratum/fields.hpp"
+#include "stratum/policy/refusal_watch.hpp"
+#include "tests/stratum/conversation.hpp"
+
+namespace warpminer {
+namespace {
+
+using Outcome = Verdict::Outcome;
+
+Json notify(std::string_view id, bool clean = true, std::string_view time = "65000000", char parent = '1') {
+  return Json::array({id, std::string(64, parent), "0102", "0304", Json::array(), "20000000", "1a00ffff", time, clean});
+}
+
+Json with_item(const Json& params, size_t index, const Json& item) {
+  Json changed = Json::array();
+  for (size_t i = 0; i < params.size(); i++) changed.push(i == index ? item : params[i]);
+  return changed;
+}
+
+testing::AssertionResult mentions(const std::string& text, std::string_view part) {
+  if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << '"' << text << "\" lacks \"" << part << '"';
+}
+
+template <class Error = SessionEnd>
+std::string failure_of(const auto& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no failure";
+}
+
+std::string text_of(const Json& value) { return std::string(value.string().value_or("")); }
+
+// The miner itself rolls neither time nor version, so a share that did is replayed as a job with those values.
+void replay_share(Conversation& talk, const Json& share) {
+  const Json submit = share["submit"];
+  Json job = with_item(share["notify"], 7, submit[3]);
+  if (submit.size() > 5) {
+    constexpr u64 mask = 0x1fffe000;
+    const u64 version = (hex_number_field(job[5], "", 4) & ~mask) | hex_number_field(submit[5], "", 4);
+    job = with_item(job, 5, fmt::format("{:08x}", version));
+  }
+  talk.call("mining.set_difficulty", Json::array({share["difficulty"]}));
+  talk.call("mining.notify", job);
+  EXPECT_EQ(talk.jobs.back()->target.hex(), text_of(share["target"]));
+
+  const u64 roll = load_le<u32>(hex_field(submit[2], "", 4).data());
+  const Share found = share_of(talk.jobs.back(), roll, hex_number_field(submit[4], "", 4));
+  EXPECT_EQ(to_hex(found.job->message(roll)), text_of(share["header"]).substr(0, 152) + "00000000");
+  EXPECT_EQ(to_hex(found.digest), text_of(share["digest"]));
+  EXPECT_TRUE(meets(found.digest, found.job->target));
+
+  talk.client->submit(found, talk.now);
+  EXPECT_EQ(Json::parse(talk.said())["params"].dump(),
+            Json::array({submit[0], submit[1], submit[2], submit[3], submit[4]}).dump());
+}
+
+TEST(Transcripts, EveryAlgorithmRebuildsTheSharesThatAPoolAccepted) {
+  std::set<std::string_view> replayed;
+  for (const auto& file : std::filesystem::directory_iterator("tests/data/transcripts")) {
+    SCOPED_TRACE(file.path());
+    const Json transcript = Json::parse_file(file.path());
+    const PoolSettings settings = settings_for(text_of(transcript["algo"]));
+    ASSERT_NE(settings.algorithm, nullptr);
+    EXPECT_EQ(settings.algorithm->pool.difficulty_scale, transcript["scale"].integer());
+    Conversation talk(settings);
+    talk.log_in(transcript["subscribe_result"]);
+    for (const Json& share : transcript["shares"].items()) {
+      replay_share(talk, share);
+      replayed.insert(settings.algorithm->name);
+    }
+  }
+  for (const Algorithm* algorithm : all_algorithms()) {
+    // No pool was found for gostd, which is gostcoin's hash with sha256d's merkle tree.
+    if (algorithm->pool.dialect != Dialect::bitcoin || algorithm->name == "gostd") continue;
+    EXPECT_TRUE(replayed.contains(algorithm->name)) << algorithm->name << " needs a file in tests/data/transcripts";
+  }
+}
+
+TEST(Transcripts, APoolsOwnLinesWorkHoweverTheyAreCut) {
+  const Json transcript = Json::parse_file("tests/data/transcripts/lyra2v2.json");
+  std::string stream;
+  for (const Json& item : transcript["wire"].items()) {
+    if (item["from"].string() == "pool") stream += text_of(item["line"]) + "\r\n\n";
+  }
+  EXPECT_TRUE(rc::check([&] {
+    Conversation talk(settings_for("lyra2v2"));
+    for (std::string_view rest = stream; !rest.empty();) {
+      const std::string_view piece = rest.substr(0, *rc::gen::inRange<size_t>(1, 400));
+      talk.client->receive(piece, talk.now);
+      rest.remove_prefix(piece.size());
+    }
+    RC_ASSERT(talk.jobs.size() == 1U);
+    RC_ASSERT(talk.jobs[0]->height == 132U);
+    RC_ASSERT(to_hex(share_of(talk.jobs[0], 0, 0x661).digest) == text_of(transcript["shares"][0]["digest"]));
+    RC_ASSERT(talk.log == std::vector<std::string>{"Stratum difficulty set to 0.008 (0.00003)"});
+  }));
+}
+
+TEST(M7, TheWorkedExampleReplaysByteForByte) {
+  const std::string parent = "8cabd2eb74ff58ddd40a4aad28c95f94c6861839692cc67aa63725564fcd936b";
+  const std::string first = "d41f34b437d27f5e5c7cc0a1052b87342aa449f86b8c30f8d229725077372608";
+  const std::string second = "2e1b07b3c9104587cd7ad9652dfcbc4920844603d05800b01b02fbf1e0fde8bb";
+  Conversation talk(settings_for("m7"));
+  talk.log_in(Json::array({nullptr, "ff89", 2}));
+  talk.call("mining.notify", Json::array({"7", parent, first, second, 1827302, "0001", "00000000578e351f", true}));
+  const Share share = share_of(talk.jobs.at(0), 0x62ba, 0x6d7b);
+  EXPECT_EQ(share.job->target.hex(), "0000ffff" + std::string(56, '0'));
+  EXPECT_EQ(to_hex(share.job->message(0x62ba)),
+            parent + first + second + "1f358e5700000000e6e11b0000000000ff89ba62000000000100");
+  EXPECT_EQ(to_hex(share.digest), "449cb648dc0aca82620bafb40d668586b25a4f607a74fb58df78441477aa0000");
+  talk.client->submit(share, talk.now);
+  EXPECT_EQ(talk.said(),
+            R"({"id":4,"method":"mining.submit","params":["WALLET.rig1","7","ba62","00000000578e351f","00006d7b"]})"
+            "\n");
+}
+
+TEST(M7, ExtranoncesThatDoNotFitAreAClearError) {
+  const std::string expected = "extranonce1 and extranonce2, of 4 and 4 bytes, do not fit the header's 4";
+  EXPECT_TRUE(mentions(failure_of([] { Conversation(settings_for("m7")).log_in(); }), expected));
+  Conversation talk(settings_for("m7"));
+  talk.log_in(Json::array({nullptr, "ff89", 2}));
+  EXPECT_TRUE(
+      mentions(failure_of([&] { talk.call("mining.set_extranonce", Json::array({"01020304", 4})); }), expected));
+}
+
+TEST(Login, GoesStepByStepAndKeepsAnEarlyJob) {
+  PoolSettings settings = settings_for("sha256d");
+  settings.password = R"(c=BTC,"d"=8)";
+  settings.protocol_dump = true;
+  Conversation talk(settings);
+  EXPECT_EQ(talk.said(),
+            fmt::format(R"({{"id":1,"method":"mining.subscribe","params":["{}"]}}{})", user_agent(), '\n'));
+  talk.call("mining.notify", notify("early"));
+  talk.hear(R"({"result":[["mining.notify","1"],"",8],"id":"1"})");
+  EXPECT_EQ(Json::parse(talk.said())["params"], Json::array({"WALLET.rig1", settings.password}));
+  EXPECT_TRUE(talk.jobs.empty());
+  talk.hear(R"({"id":2,"result":true})");
+  EXPECT_TRUE(mentions(talk.said(), R"("method":"mining.extranonce.subscribe","params":[])"));
+  EXPECT_EQ(talk.jobs.at(0)->id, "early");
+
+  talk.call("client.show_message", Json::array({"you said " + settings.password + "\x1b[2J\n"}));
+  EXPECT_EQ(talk.log.back(), "Message from the pool: you said *** [2J ");
+  for (const std::string& line : talk.log) EXPECT_FALSE(mentions(line, "c=BTC"));
+}
+
+TEST(Login, EachFailureNamesItsCause) {
+  const auto after = [](std::initializer_list<std::string_view> lines) {
+    return failure_of([&] {
+      Conversation talk;
+      for (const std::string_view line : lines) talk.hear(line);
+      talk.client->check_deadlines(talk.now + 31);
+    });
+  };
+  EXPECT_TRUE(mentions(after({R"({"id":1,"result":[0,"00",4]})", R"({"id":2,"result":false,"error":[24,"No!"]})"}),
+                       "Stratum authentication failed: pool.example:3333 refused the login (No!)"));
+  EXPECT_TRUE(mentions(after({R"({"id":1,"error":{"message":"full"}})"}), "refused the subscription (full)"));
+  EXPECT_TRUE(mentions(after({R"({"id":1,"result":[0,"0g",4]})"}), "extranonce1 is not a string of hex"));
+  EXPECT_TRUE(mentions(after({R"({"id":1,"result":[0,"00",4000000000]})"}), "size of extranonce2 is not"));
+  EXPECT_TRUE(mentions(after({"HTTP/1.1 400 Bad Request"}), "write http://pool.example:3333"));
+  EXPECT_TRUE(mentions(after({}), "did not answer the login within 30 s"));
+}
+
+class Mining : public testing::Test, public Conversation {
+ protected:
+  Mining() {
+    log_in();
+    call("mining.notify", notify("a"));
+  }
+
+  bool is_sent(const JobPtr& job) {
+    client->submit(share_of(job, 0, 0), now);
+    return !said().empty();
+  }
+};
+
+TEST_F(Mining, VerdictsAreReadInEveryPoolsShape) {
+  const std::vector<std::tuple<std::string, Outcome, std::string>> cases{
+      {R"("result":true,"error":null)", Outcome::accepted, ""},
+      {R"("result":true)", Outcome::accepted, ""},
+      {R"("result":true,"error":[20,"odd"])", Outcome::refused, "odd"},
+      {R"("result":null,"error":[23,"low difficulty share"])", Outcome::refused, "low difficulty share"},
+      {R"("result":false,"error":[21,"Invalid job id",null])", Outcome::stale, "Invalid job id"},
+      {R"("result":false,"error":{"code":21,"message":"job not found"})", Outcome::stale, "job not found"},
+      {R"("result":false,"error":null,"reject-reason":"Above target")", Outcome::refused, "Above target"},
+      {R"("result":false,"error":"Worker mismatch")", Outcome::refused, "Worker mismatch"},
+      {R"("result":false,"error":null)", Outcome::refused, ""},
+      {R"("result":"true")", Outcome::refused, ""},
+  };
+  for (u64 nonce = 0; nonce < cases.size(); nonce++) client->submit(share_of(jobs[0], 0, nonce), now);
+  for (size_t i = cases.size(); i-- > 0;) {  // out of order, and each twice
+    const auto& [reply, outcome, reason] = cases[i];
+    for (int repeat = 0; repeat < 2; repeat++) hear(fmt::format(R"({{"id":{},{}}})", 4 + i, reply));
+    EXPECT_EQ(verdicts.back().share.nonce, i);
+    EXPECT_EQ(verdicts.back().outcome, outcome) << reply;
+    EXPECT_EQ(verdicts.back().reason, reason);
+  }
+  EXPECT_EQ(verdicts.size(), cases.size());
+}
+
+TEST_F(Mining, EveryShareGetsOneVerdictEvenWithoutAnAnswer) {
+  const size_t count = StratumClient::max_shares_in_flight + 1;
+  for (u64 nonce = 0; nonce < count; nonce++) client->submit(share_of(jobs[0], 0, nonce), now);
+  EXPECT_EQ(verdicts.size(), 1U);
+  client->check_deadlines(now += 31);
+  hear(R"({"id":4,"result":true})");
+  EXPECT_EQ(verdicts.size(), count);
+  EXPECT_TRUE(is_sent(jobs[0]));
+  client.reset();
+  EXPECT_EQ(verdicts.size(), count + 1);
+  for (const Verdict& verdict : verdicts) EXPECT_EQ(verdict.outcome, Outcome::unanswered);
+}
+
+TEST_F(Mining, OnlyACleanJobVoidsTheEarlierOnes) {
+  call("mining.notify", notify("b", false));
+  EXPECT_TRUE(is_sent(jobs[0]));
+  call("mining.notify", notify("c", true));
+  EXPECT_FALSE(is_sent(jobs[1]));
+  EXPECT_EQ(verdicts.back().outcome, Outcome::stale);
+
+  Conversation other;
+  other.log_in();
+  other.call("mining.notify", notify("c"));
+  EXPECT_FALSE(is_sent(other.jobs[0])) << "a job of another connection";
+}
+
+TEST(SubmitStale, SendsSharesOfWithdrawnJobsButNotOfEarlierBlocks) {
+  PoolSettings settings = settings_for("sha256d");
+  settings.submit_stale = true;
+  Conversation talk(settings);
+  talk.log_in();
+  for (const char parent : {'1', '2', '2'}) talk.call("mining.notify", notify("a", true, "65000000", parent));
+  for (const JobPtr& job : talk.jobs) talk.client->submit(share_of(job, 0, 0), talk.now);
+  EXPECT_EQ(talk.client->shares_in_flight(), 2U);
+  EXPECT_EQ(talk.verdicts.at(0).share.job, talk.jobs[0]);
+}
+
+TEST_F(Mining, ALowerDifficultyWaitsForTheNextJobAndAHigherOneDoesNot) {
+  call("mining.set_difficulty", Json::array({"0.5"}));
+  ASSERT_EQ(jobs.size(), 1U);
+  call("mining.notify", notify("b", false));
+  EXPECT_EQ(jobs.at(1)->target, Target::from_difficulty(0.5));
+  hear(R"({"method":"mining.set_difficulty","params":[36893488147419103232]})");
+  EXPECT_EQ(jobs.at(2)->target, Target::from_difficulty(0x1p65));
+  EXPECT_EQ(jobs[2]->identity, jobs[0]->identity) << "the same contents must not be searched again";
+  EXPECT_FALSE(jobs[2]->clean);
+  EXPECT_FALSE(is_sent(jobs[1]));
+
+  call("mining.set_target", Json::array({"00ff" + std::string(60, '0')}));
+  call("mining.notify", notify("c"));
+  EXPECT_EQ(jobs.back()->target.top_word(), 0x00ff0000U);
+}
+
+TEST_F(Mining, ANewExtranonceMakesTheNextJobNewWork) {
+  call("mining.set_extranonce", Json::array({"aabb", 2}));
+  EXPECT_EQ(jobs.size(), 1U);
+  call("mining.notify", notify("a", false));
+  EXPECT_NE(jobs.at(1)->identity, jobs[0]->identity);
+  for (const auto& [job, digits] : {std::pair(jobs[0], "01020000"), std::pair(jobs[1], "0102")}) {
+    client->submit(share_of(job, 0x0201, 0), now);
+    EXPECT_EQ(text_of(Json::parse(said())["params"][2]), digits);
+  }
+}
+
+TEST_F(Mining, TheTimeRollsOnlyWhereExtranonce2IsTiny) {
+  const auto submitted = [&](size_t size, const auto& roll_of) {
+    call("mining.set_extranonce", Json::array({"aabb", size}));
+    call("mining.notify", notify("a"));
+    client->submit(share_of(jobs.back(), roll_of(*jobs.back()), 0), now);
+    const Json params = Json::parse(said())["params"];
+    return text_of(params[2]) + " " + text_of(params[3]);
+  };
+  const auto first = [](const Job& job) { return job.first_roll; };
+  const auto last = [](const Job& job) { return job.end_roll - 1; };
+  EXPECT_EQ(submitted(0, first), " 65000000");
+  EXPECT_EQ(submitted(0, last), " 65000258");
+  EXPECT_EQ(submitted(1, [](const Job& job) { return job.first_roll + 257; }), "01 65000001");
+  EXPECT_EQ(submitted(2, last), "ffff 65000000");
+  EXPECT_EQ(submitted(10, last), "feffffffffffffff0000 65000000");
+}
+
+TEST(Identity, EqualIdentitiesMeanEqualMessagesAndOthersNever) {
+  EXPECT_TRUE(rc::check([] {
+    const auto size = *rc::gen::inRange<size_t>(0, 4);
+    Conversation talk;
+    talk.log_in(Json::array({nullptr, "aa", size}));
+    for (int i = 0; i < 2; i++) {
+      talk.call("mining.notify",
+                notify("a", true, *rc::gen::element("65000000", "65000002"), *rc::gen::element('1', '2')));
+    }
+    const Job& a = *talk.jobs[0];
+    const Job& b = *talk.jobs[1];
+    const u64 roll = std::max(a.first_roll, b.first_roll) + *rc::gen::inRange<u64>(0, 300);
+    RC_ASSERT((a.identity == b.identity) == (a.message(roll) == b.message(roll)));
+  }));
+}
+
+TEST_F(Mining, CallsAreAnsweredWithTheCallersOwnId) {
+  const auto answer = [&](std::string_view id, std::string_view method) {
+    hear(fmt::format(R"({{"id":{},"method":"{}","params":["1"]}})", id, method));
+    return std::string(trimmed(said()));
+  };
+  EXPECT_EQ(answer("42", "mining.ping"), R"({"id":42,"result":"pong","error":null})");
+  EXPECT_EQ(answer(R"("q")", "client.get_algo"), R"({"id":"q","result":"sha256d","error":null})");
+  EXPECT_TRUE(mentions(answer("0", "client.get_version"), R"({"id":0,"result":"warpminer/)"));
+  EXPECT_EQ(answer("5", "client.show_message"), R"({"id":5,"result":true,"error":null})");
+  EXPECT_EQ(answer("6", "client.dance"), R"({"id":6,"result":null,"error":[20,"Not supported",null]})");
+  EXPECT_EQ(answer("null", "client.dance"), "");
+  EXPECT_EQ(answer("7", "mining.set_difficulty"), "");
+}
+
+TEST(Reconnect, ChangesHostAndPortButNeverDropsTls) {
+  const auto redirect = [](std::string_view params) -> std::string {
+    PoolSettings settings = settings_for("sha256d");
+    settings.address.tls = true;
+    Conversation talk(settings);
+    try {
+      talk.call("client.reconnect", Json::parse(params));
+    } catch (const Redirect& order) {
+      return fmt::format("{} after {}", order.address.url(), order.wait_seconds);
+    }
+    return talk.log.at(0);
+  };
+  EXPECT_EQ(redirect("[]"), "stratum+ssl://pool.example:3333 after 0");
+  EXPECT_EQ(redirect(R"(["b.example","3334",2])"), "stratum+ssl://b.example:3334 after 2");
+  EXPECT_EQ(redirect(R"(["::1",1,1e99])"), "stratum+ssl://[::1]:1 after 60");
+  for (const char* bad : {R"(["stratum+tcp://b.example",1])", R"(["u@b.example",1])", R"([7])", R"(["b",65536])"}) {
+    EXPECT_TRUE(mentions(redirect(bad), "Ignoring client.reconnect")) << bad;
+  }
+}
+
+TEST_F(Mining, AMalformedMessageGetsOneLineAndChangesNothing) {
+  const auto job_with = [](size_t index, const Json& item) {
+    return Json::object({{"method", "mining.notify"}, {"params", with_item(notify("b"), index, item)}}).dump();
+  };
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {R"({"id":4,"result":tr)", "not valid JSON"},
+      {"\xff\x1b[2J", "not valid JSON"},
+      {std::string(5000, '['), "not valid JSON"},
+      {"[1,2]", "not a JSON object"},
+      {R"({"method":"mining.notify"})", "id is not a string"},
+      {job_with(0, std::string(2000, 'a')), "id is not a string"},
+      {job_with(1, "00"), "previous hash has 1 bytes, not 32"},
+      {job_with(2, "abc"), "first part is not a string of hex"},
+      {job_with(3, 7), "second part is not a string of hex"},
+      {job_with(4, "none"), "branches are not a list"},
+      {job_with(4, Json::array({std::string(64, 'z')})), "a merkle branch is not"},
+      {job_with(7, 1694498816), "the time is not"},
+      {job_with(8, "yes"), "clean flag"},
+      {R"({"method":"mining.set_difficulty","params":[0]})", "not a positive number"},
+      {R"({"method":"mining.set_difficulty","params":["nan"]})", "not a positive number"},
+      {R"({"method":"mining.set_difficulty","params":{"0":1}})", "not a positive number"},
+      {R"({"method":"mining.set_target","params":["ff"]})", "64 hex digits"},
+  };
+  for (const auto& [line, cause] : cases) {
+    now += 10;
+    log.clear();
+    hear(line);
+    ASSERT_EQ(log.size(), 1U) << line;
+    EXPECT_TRUE(mentions(log[0], cause));
+    EXPECT_EQ(log[0], printable(log[0], 1000));
+  }
+  EXPECT_EQ(jobs.size(), 1U);
+  EXPECT_TRUE(is_sent(jobs[0]));
+}
+
+TEST(Limits, WhatNeverEndsEndsTheConnection) {
+  const auto repeating = [](const std::string& bytes, double seconds_apart = 0) {
+    Conversation talk;
+    talk.log_in();
+    const std::string failure = failure_of([&] {
+      for (int i = 0; i < 2500; i++) {
+        talk.client->receive(bytes, talk.now += seconds_apart);
+        talk.client->check_deadlines(talk.now);
+      }
+    });
+    EXPECT_LT(talk.log.size(), 50U);
+    return failure;
+  };
+  const std::string message = "{\"method\":\"client.show_message\",\"params\":[\"hello\"]}\n";
+  EXPECT_TRUE(mentions(repeating(std::string(1000, 'a')), "longer than 1 MB"));
+  EXPECT_TRUE(mentions(repeating("junk\n"), "keeps sending malformed messages"));
+  EXPECT_TRUE(mentions(repeating("\n"), "floods"));
+  EXPECT_TRUE(mentions(repeating("{\"id\":99,\"result\":true}\n"), "floods"));
+  EXPECT_TRUE(mentions(repeating(message), "floods"));
+  EXPECT_EQ(repeating(message, 0.02), "no failure");
+  EXPECT_TRUE(mentions(repeating(" ", 1), "was silent for 300 s")) << "a trickle that makes no line";
+  const std::string ping = fmt::format("{{\"id\":\"{}\",\"method\":\"mining.ping\"}}\n", std::string(100'000, 'a'));
+  EXPECT_TRUE(mentions(repeating(ping, 1), "does not read"));
+}
+
+// Feeds the watch shares whose difficulties spread as real ones do, and returns what it has to say.
+std::string advice(const std::function<std::optional<std::string>(double difficulty)>& refuse) {
+  Conversation talk;
+  talk.log_in();
+  talk.call("mining.notify", notify("a"));
+  const PoolSettings settings = settings_for("sha256d");
+  RefusalWatch watch(settings);
+  std::string said;
+  for (int i = 0; i < 60; i++) {
+    const double difficulty = 61.0 / (i * 23 % 60 + 1);
+    Share share{.job = talk.jobs[0], .digest = *from_hex(Target::from_difficulty(difficulty).hex())};
+    std::ranges::reverse(share.digest);
+    const auto reason = refuse(difficulty);
+    watch.record({share, reason ? Outcome::refused : Outcome::accepted, true, reason.value_or("")}, false);
+    said += watch.take_hint().value_or("");
+    if (const auto failure = watch.take_failure()) return said + *failure;
+  }
+  return said;
+}
+
+TEST(Refusals, TellAWrongMultiplierFromAWrongAlgorithm) {
+  using Reason = std::optional<std::string>;
+  const std::string half = advice([](double d) { return d < 2 ? Reason("Low difficulty share") : Reason(); });
+  EXPECT_TRUE(half.ends_with("add -m 2") && half.find("-m") == half.rfind("-m")) << half;
+  EXPECT_TRUE(advice([](double d) { return fmt::format("low difficulty share of {}", d / 256); }).ends_with("-m 256"));
+  EXPECT_TRUE(advice([](double) { return "low difficulty share of 3e-10"; }).ends_with("check -a and the port"));
+  EXPECT_TRUE(mentions(advice([](double) { return "Above target"; }), "probably not sha256d"));
+  EXPECT_TRUE(mentions(advice([](double) { return "unauthorized worker"; }), "-u"));
+  int count = 0;
+  EXPECT_EQ(advice([&](double) { return ++count % 3 == 0 ? Reason("") : Reason(); }), "") << "refusals at random";
+}
+
+TEST(Addresses, PunctuationInALoginStaysInTheLogin) {
+  const PoolUrl url = parse_pool_url(" Stratum+TCP://WALLET.rig1/ops@mail.example:c=BTC,d=8@127.0.0.1:3333\r\n");
+  EXPECT_EQ(url.user, "WALLET.rig1/ops@mail.example");
+  EXPECT_EQ(url.password, "c=BTC,d=8");
+  EXPECT_EQ(url.address.url(), "stratum+tcp://127.0.0.1:3333");
+  EXPECT_EQ(parse_pool_url("[::1]:8332/wallet/a").address.url(), "http://[::1]:8332/wallet/a");
+  EXPECT_EQ(parse_proxy("socks5h://u:p@proxy.example").url(), "socks5h://proxy.example:1080");
+}
+
+TEST(Addresses, MistakesAreNamed) {
+  for (const auto& [url, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"stratum+tcp://WALLET@127.0.0.1:3333/rig1/ops@mail.example", "-u"},
+           {"stratum+tpc://a:1", "'stratum+tpc://': use stratum+tcp://"},
+           {"stratum+tcp://a", "no port"},
+           {"stratum+tcp://a:99999", "1 to 65535"},
+           {"stratum+tcp://:1", "no host"},
+           {"stratum+tcp://a b:1", "not a host name"},
+       }) {
+    const std::string& text = url;
+    EXPECT_TRUE(mentions(failure_of<std::invalid_argument>([&] { parse_pool_url(text); }), cause));
+  }
+}
+
+TEST(Text, AnyBytesBecomeValidJsonAndOneHarmlessLine) {
+  EXPECT_EQ(printable("a\x1b[0m\xc2\x9b\xe2\x80\xae\xc3\xa9\xff"), "a [0m  \xc3\xa9\xef\xbf\xbd");  // NOLINT(*-bidi*)
+  EXPECT_TRUE(rc::check([](const std::string& bytes) {
+    const std::string line = printable(bytes, 20);
+    RC_ASSERT(line.size() <= 23U && line == valid_utf8(line));
+    RC_ASSERT(std::ranges::none_of(line, [](char c) { return u8(c) < 0x20 || c == 0x7f; }));
+    RC_ASSERT(Json::parse(Json(bytes).dump()).string() == valid_utf8(bytes));
+  }));
+}
+
+}  // namespace
+}  // namespace warpminer
