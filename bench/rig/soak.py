@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Runs 16 simulated cards through 100,000 jobs and 1,000,000 shares, and checks that the miner's memory stays flat.
 
+It takes 20 minutes, since the miner hangs up on a pool that sends more than 100 jobs a second.
+
 Usage: bench/rig/soak.py [JOBS]. WARPMINER_BUILD names the build folder, build/dev by default.
 """
 
@@ -39,7 +41,7 @@ def open_files(pid: int) -> int:
 
 
 def soak(jobs: int, folder: str) -> Report:
-    rate, shares_a_second = 1e9, 4000
+    rate, shares_a_second = 1e9, 900
     rig = harness.SimulatedRig(folder, CARDS, rate=rate)
     samples = []
     with closing(SoakPool(CARDS * rate / shares_a_second / 2**32)) as pool:
@@ -68,6 +70,7 @@ def soak(jobs: int, folder: str) -> Report:
     report.at_most("growth of all workers after the first fifth", late[1] - early[1], 2, "MB")
     report.at_most("growth in open files", late[2] - early[2], 0)
     report.at_most("shares refused, duplicates included", len(pool.refused), 0)
+    report.at_most("connections", len(pool.clients), 1)
     report.at_most("workers restarted", sum(len(rig.events(card, "open")) - 1 for card in range(CARDS)), 0)
     return report
 
