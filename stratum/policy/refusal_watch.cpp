@@ -26,6 +26,10 @@ double stated_difficulty(std::string_view reason) {
   return std::isnormal(difficulty) ? difficulty : 0;
 }
 
+std::string scale_cure(double multiplier) {
+  return fmt::format("it probably counts difficulty on another scale, so add -m {:.5g}", multiplier);
+}
+
 }  // namespace
 
 void RefusalWatch::record(const Verdict& verdict, bool excused) {
@@ -55,16 +59,19 @@ void RefusalWatch::record_refusal(const Verdict& verdict, double margin) {
   }
 }
 
+// With a wrong scale there is a line: every share below it is refused, and every one above it accepted.
+std::optional<double> RefusalWatch::better_multiplier() const {
+  const bool has_line = accepted_ > 0 && too_easy_ >= 4 && most_refused_margin_ <= least_accepted_margin_ * tolerance;
+  if (!has_line || settings_.address.protocol != PoolAddress::Protocol::stratum) return std::nullopt;
+  return std::exp2(std::ceil(std::log2(most_refused_margin_)));
+}
+
 std::optional<std::string> RefusalWatch::take_hint() {
-  // With a wrong scale there is a line: every share below it is refused, and every one above it accepted.
-  const bool has_line = accepted_ > 0 && most_refused_margin_ <= least_accepted_margin_ * tolerance;
-  if (hinted_ || !has_line || too_easy_ < 4 || accepted_ + too_easy_ < 20) return std::nullopt;
-  if (settings_.address.protocol != PoolAddress::Protocol::stratum) return std::nullopt;
+  const std::optional<double> multiplier = better_multiplier();
+  if (hinted_ || !multiplier || accepted_ + too_easy_ < 20) return std::nullopt;
   hinted_ = true;
-  return fmt::format(
-      "The pool refused the easiest {} of {} shares: it probably counts difficulty on another scale, "
-      "so add -m {:g}",
-      too_easy_, accepted_ + too_easy_, std::exp2(std::ceil(std::log2(most_refused_margin_))));
+  return fmt::format("The pool refused the easiest {} of {} shares: {}", too_easy_, accepted_ + too_easy_,
+                     scale_cure(*multiplier));
 }
 
 std::optional<std::string> RefusalWatch::take_failure() {
@@ -94,7 +101,11 @@ std::string RefusalWatch::cure() const {
   }
   const bool stated = most_disagreement_ > 0;
   if (stated && most_disagreement_ <= least_disagreement_ * tolerance && least_disagreement_ > tolerance) {
-    return fmt::format("the pool counts difficulty on another scale, so add -m {:.5g}", most_disagreement_);
+    return scale_cure(most_disagreement_);
+  }
+  if (const std::optional<double> multiplier = better_multiplier()) return scale_cure(*multiplier);
+  if (accepted_ > 0 && classify_refusal(last_reason_) == Refusal::other) {
+    return "it took earlier ones, so see its notices, and add a second pool with -o";
   }
   const bool may_be_scale = !stated && settings_.address.protocol == PoolAddress::Protocol::stratum;
   return fmt::format("its algorithm is probably not {}, so check -a and the port{}", settings_.algorithm->name,

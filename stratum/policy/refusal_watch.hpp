@@ -24,6 +24,7 @@ class RefusalWatch {
 
  private:
   void record_refusal(const Verdict& verdict, double margin);
+  [[nodiscard]] std::optional<double> better_multiplier() const;
   [[nodiscard]] std::string cure() const;
 
   const PoolSettings& settings_;

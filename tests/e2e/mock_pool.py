@@ -34,12 +34,12 @@ class Client:
     def __init__(self, connection):
         self.connection = connection
         self.login = None  # the user and the password
-        self._sending = threading.Lock()
+        self.sending = threading.RLock()  # hold it to send one line in several pieces
 
     def send(self, message):
         """Sends bytes as they are, and anything else as a line of JSON."""
         data = message if isinstance(message, bytes) else json.dumps(message).encode() + b"\n"
-        with self._sending, contextlib.suppress(OSError):
+        with self.sending, contextlib.suppress(OSError):
             self.connection.sendall(data)
 
     def call(self, method, *params):
@@ -70,14 +70,21 @@ class MockPool:
         self._job_numbers = itertools.count(1)
         self._lock = threading.RLock()
         self.new_job()
-        self._listener = socket.create_server(("127.0.0.1", port))
-        self.port = self._listener.getsockname()[1]
+        self.port = port
+        self.listen()
         self.url = f"stratum+tcp://127.0.0.1:{self.port}"
-        threading.Thread(target=self._accept, daemon=True).start()
+
+    def listen(self):
+        """After close(), this starts the pool again on the same port."""
+        self._listener = socket.create_server(("127.0.0.1", self.port))
+        self.port = self._listener.getsockname()[1]
+        self._acceptor = threading.Thread(target=self._accept, args=(self._listener,), daemon=True)
+        self._acceptor.start()
 
     def close(self):
         with contextlib.suppress(OSError):
             self._listener.shutdown(socket.SHUT_RDWR)
+        self._acceptor.join()
         self._listener.close()
         self.drop_clients()
 
@@ -102,8 +109,10 @@ class MockPool:
             return self.job[0]
 
     def header(self, share):
-        _, previous, coinbase1, coinbase2, _, version, bits, _, _ = self.jobs[share.job]
+        _, previous, coinbase1, coinbase2, branches, version, bits, _, _ = self.jobs[share.job]
         root = sha256d(bytes.fromhex(coinbase1 + self.extranonce1 + share.extranonce2 + coinbase2))
+        for branch in branches:
+            root = sha256d(root + bytes.fromhex(branch))
 
         def words(text):
             return b"".join(bytes.fromhex(text[i : i + 8])[::-1] for i in range(0, len(text), 8))
@@ -161,16 +170,18 @@ class MockPool:
         else:
             self.accepted.append(share)
 
-    def _accept(self):
+    def adopt(self, connection):
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.clients.append(client := Client(connection))
+        threading.Thread(target=self._serve, args=(client,), daemon=True).start()
+
+    def _accept(self, listener):
         with contextlib.suppress(OSError):
             while True:
-                connection, _ = self._listener.accept()
-                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                self.clients.append(client := Client(connection))
-                threading.Thread(target=self._serve, args=(client,), daemon=True).start()
+                self.adopt(listener.accept()[0])
 
     def _serve(self, client):
-        with contextlib.suppress(OSError), client.connection, client.connection.makefile("rb") as lines:
+        with contextlib.suppress(OSError, ValueError), client.connection, client.connection.makefile("rb") as lines:
             for line in lines:
                 if line.endswith(b"\n"):
                     self.on_request(client, json.loads(line))
