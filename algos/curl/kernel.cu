@@ -3,7 +3,8 @@
 // A state is a ring of threads, each with a run of trits in registers. A run's length is a power of three, so when
 // trits are laid out for the next four rounds (see spacing()), the same register moves in every thread: one shuffle a
 // word, and no shared memory. Those rounds then need only 15 trits from the neighbours. The price is that rings fill
-// 27 of a warp's 32 threads. The logic unit bounds the kernel, at two instructions a trit.
+// 27 of a warp's 32 threads. The logic unit bounds the kernel, at two instructions a trit; the shuffles, three to ten
+// of those, keep it from being busy more than three quarters of the time.
 #include "algos/cuda_pipeline.hpp"
 #include "algos/curl/stretch.hpp"
 

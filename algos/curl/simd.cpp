@@ -12,7 +12,7 @@ using Word = Simd32;
 constexpr u32 word_groups = sizeof(Word) / sizeof(u32);
 
 // The delay lines of k rounds take 2^(k+1) - 2 registers, and a few spills cost less than another pass.
-constexpr int pass_rounds = 3;
+constexpr int pass_rounds = compiled_set == InstructionSet::avx512 ? 4 : 3;
 
 // g++ copies a whole slice in pieces smaller than an AVX2 word, and the next load then stalls.
 void assign(Slice<Word>& to, const Slice<Word>& from) {
@@ -127,7 +127,7 @@ Word search_groups(const Counting& counting, const RowTrits& row_trits, const St
   for (int i = 0; i < state_trits; i++)
     assign(ring.places[i], {palette[stretch.head[i].low], palette[stretch.head[i].high]});
   for (int pass = 0; pass < full_rounds / pass_rounds; pass++) ring.pass<pass_rounds>();
-  ring.pass<full_rounds % pass_rounds>();
+  if constexpr (full_rounds % pass_rounds != 0) ring.pass<std::max(full_rounds % pass_rounds, 1)>();
   return ring.zero_at_end(int(stretch.weight));
 }
 
