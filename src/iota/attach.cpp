@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 
 #include "src/iota/transaction.hpp"
 
@@ -19,14 +20,15 @@ void stamp(std::string& transaction) {
 
 }  // namespace
 
-std::vector<std::string> attach(Scheduler& scheduler, Bundle bundle, const SearchOptions& options) {
-  std::vector<std::string>& transactions = bundle.transactions;
-  std::ranges::stable_sort(transactions, std::greater(),
-                           [](const std::string& transaction) { return field::index.number_in(transaction); });
+std::vector<std::string> attach(Scheduler& scheduler, const Bundle& bundle, const SearchOptions& options) {
+  // Equal indices keep their order.
+  std::multimap<std::int64_t, std::string, std::greater<>> by_index;
+  for (const std::string& sent : bundle.transactions) by_index.emplace(field::index.number_in(sent), sent);
 
+  std::vector<std::string> finished;
   std::string trunk = bundle.trunk;
   std::string_view branch = bundle.branch;
-  for (std::string& transaction : transactions) {
+  for (auto& [index, transaction] : by_index) {
     field::trunk.set(transaction, trunk);
     field::branch.set(transaction, branch);
     if (field::tag.in(transaction).find_first_not_of('9') == std::string::npos) {
@@ -36,12 +38,12 @@ std::vector<std::string> attach(Scheduler& scheduler, Bundle bundle, const Searc
 
     std::optional<Solved> solved = scheduler.solve(transaction, options);
     if (!solved) return {};
-    transaction = std::move(solved->transaction);
+    finished.push_back(std::move(solved->transaction));
     trunk = std::move(solved->hash);
     branch = bundle.trunk;
   }
-  std::ranges::reverse(transactions);
-  return std::move(transactions);
+  std::ranges::reverse(finished);
+  return finished;
 }
 
 }  // namespace warpminer::iota

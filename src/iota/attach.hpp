@@ -15,6 +15,6 @@ struct Bundle {
 };
 
 // The finished transactions, the lowest index first. Empty if cancelled.
-std::vector<std::string> attach(Scheduler& scheduler, Bundle bundle, const SearchOptions& options);
+std::vector<std::string> attach(Scheduler& scheduler, const Bundle& bundle, const SearchOptions& options);
 
 }  // namespace warpminer::iota

@@ -174,7 +174,7 @@ Json NodeApi::attach_to_tangle(const Json& parameters, const HttpRequest& reques
   log::detail("Attach {}: {} transaction{} at weight {}", place.number(), count, count == 1 ? "" : "s", weight);
   const double start = monotonic_seconds();
   const std::vector<std::string> finished =
-      attach(scheduler_, std::move(bundle),
+      attach(scheduler_, bundle,
              {.weight = u32(weight), .cancelled = [&] { return place.interrupted() || request.client_left(); }});
   const char* stopped = place.interrupted() ? "interrupted" : "its connection was closed";
   log::detail("Attach {}: {} after {:.0f} ms", place.number(), finished.size() == count ? "done" : stopped,
