@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "algos/primitives/transpose.hpp"
 #include "algos/scrypt/stages.hpp"
 
 namespace warpminer::scrypt {
@@ -52,26 +53,6 @@ class CpuChain {
   struct alignas(128) StoredRow {
     Row<u32> row;
   };
-
-  // The lanes of a and b in turn, from lane `first` on.
-  template <size_t first, class W, size_t... i>
-  WARPMINER_INLINE static W interleave(W a, W b, std::index_sequence<i...> /*lanes*/) {
-    return __builtin_shufflevector(a, b, (first + i / 2 + i % 2 * sizeof...(i))...);
-  }
-
-  template <class W, size_t lanes>
-  WARPMINER_INLINE static std::array<W, lanes> transposed(std::array<W, lanes> square) {
-    WARPMINER_UNROLL
-    for (size_t done = 1; done < lanes; done *= 2) {
-      const std::array<W, lanes> before = square;
-      WARPMINER_UNROLL
-      for (size_t i = 0; i < lanes / 2; i++) {
-        square[2 * i] = interleave<0>(before[i], before[i + lanes / 2], std::make_index_sequence<lanes>());
-        square[2 * i + 1] = interleave<lanes / 2>(before[i], before[i + lanes / 2], std::make_index_sequence<lanes>());
-      }
-    }
-    return square;
-  }
 
   Header header_;
   std::unique_ptr<StoredRow[]> scratchpad_;

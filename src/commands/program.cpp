@@ -48,6 +48,8 @@ ExitStatus run_command(std::span<const std::string> arguments, const Platform& p
       return run_pow(context.settings);
     case Command::serve:
       return run_serve(context.settings);
+    case Command::sum:
+      return run_sum(context);
     default:
       throw UsageError("this build lacks that command");
   }

@@ -1,0 +1,7 @@
+add_executable(sum_bench sum_bench.cpp)
+set_target_properties(sum_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_include_directories(sum_bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(sum_bench PRIVATE warpminer_sum)
+if(WARPMINER_CUDA)
+  target_sources(sum_bench PRIVATE warp_kernel.cu)
+endif()

@@ -1,0 +1,1 @@
+warpminer_test(sum GPU SOURCES sum_test.cpp USES warpminer_sum LABELS threads)
