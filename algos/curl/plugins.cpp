@@ -73,9 +73,10 @@ constexpr Counting in_chrysalis{absorb_chrysalis, write_binary_nonce, chrysalis_
 
 template <const Counting& counting, InstructionSet set>
 void scan(const Work& work, NonceRange range, Hits& hits) {
-  static const auto row_trits = make_row_trits(counting);
+  // With no destructor, as a library's threads may still search while its program exits.
+  static const RowTrits row_trits = *make_row_trits(counting);
   for (const Stretch& stretch : stretches_of(counting, work, range)) {
-    simd_search<set>(counting, *row_trits, stretch, hits);
+    simd_search<set>(counting, row_trits, stretch, hits);
   }
 }
 
