@@ -17,8 +17,18 @@
 namespace warpminer::iota {
 namespace {
 
-// A hit is seen only when its batch ends, and a GPU has begun the next one by then.
-constexpr Pacing pacing{.batch_seconds = 0.0004};
+// How long a batch is. A hit is seen only when its batch ends, and the other workers then finish theirs in vain.
+struct BatchRule {
+  Pacing pacing;
+  double most_hits;  // expected ones, which is what keeps batches short at a low weight
+
+  [[nodiscard]] u64 size(u64 most, const Goal& goal) const {
+    constexpr double worth_starting = 2048;
+    return u64(std::min(std::max(most_hits / probability(goal), worth_starting), double(most)));
+  }
+};
+constexpr BatchRule gpu_batches{.pacing = {.batch_seconds = 0.0004}, .most_hits = 4};
+constexpr BatchRule cpu_batches{.pacing = {.batch_seconds = 0.0015}, .most_hits = 0.125};
 
 constexpr std::chrono::milliseconds cancellation_interval{10};
 
@@ -52,12 +62,6 @@ struct Search {
   u64 next_nonce = 0;
   std::optional<Hit> hit;
   std::condition_variable settled;
-
-  // A batch in which more than a few hits are expected would only delay the first.
-  NonceRange take(u64 most) {
-    const auto count = u64(std::min(4 / probability(work->goal), double(most)));
-    return {std::exchange(next_nonce, next_nonce + count), count};
-  }
 };
 
 // What callers and workers share, all under `mutex`.
@@ -76,12 +80,17 @@ class Feed final : public BatchFeed {
  public:
   Feed(Board& board, bool gpu) : board_(board), gpu_(gpu) {}
 
+  [[nodiscard]] const BatchRule& rule() const { return gpu_ ? gpu_batches : cpu_batches; }
+
   std::optional<Batch> next(u64 most, bool idle) override {
     // A core gains nothing from a queued batch, which would only go stale.
     if (!gpu_ && !idle) return std::nullopt;
     std::unique_lock lock(board_.mutex);
     for (; !board_.stopped; board_.work_offered.wait(lock)) {
-      if (const std::shared_ptr<Search> search = take_turn()) return Batch{ticket_, search->work, search->take(most)};
+      if (const std::shared_ptr<Search> search = take_turn()) {
+        const u64 count = rule().size(most, search->work->goal);
+        return Batch{ticket_, search->work, {std::exchange(search->next_nonce, search->next_nonce + count), count}};
+      }
       if (!idle) break;
     }
     return std::nullopt;
@@ -149,7 +158,7 @@ void run_worker(Board& board, const Worker& worker, const Scheduler::FaultReport
       board.starting--;
       board.worker_started.notify_one();
     }
-    run_batches(*searcher, pacing, feed);
+    run_batches(*searcher, feed.rule().pacing, feed);
   } catch (const std::exception& error) {
     if (report_fault) report_fault(worker, error.what());
   }
