@@ -169,7 +169,14 @@ static void a_forked_child_has_no_session(void) {
   CHECK(waitpid(child, &status, 0) == child && status == 0);
 }
 
+/* This runs after the library's own handler, as another thread's call might. */
+static void nothing_starts_during_exit(void) {
+  Transaction transaction = random_transaction(7);
+  CHECK(ccurl_pow(transaction.trytes, weight) == NULL && !init());
+}
+
 int main(void) {
+  atexit(nothing_starts_during_exit);
   setenv("DCURL_NUM_CPU", "2", 1);
   cycles_leave_nothing();
 

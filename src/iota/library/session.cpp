@@ -18,6 +18,7 @@ struct Session {
   std::mutex mutex;
   std::shared_ptr<Scheduler> scheduler;
   std::atomic<u64> interruptions;
+  std::atomic<bool> exiting;  // and then it must not start again
 };
 
 // It is never destroyed, as the program's other threads may still call while it exits.
@@ -29,10 +30,15 @@ union Lasting {
 constinit Lasting lasting;
 constinit Session& current = lasting.session;
 
+void end_for_good() {
+  current.exiting = true;
+  end();
+}
+
 // The workers must stop before CUDA unloads, and so this comes after CUDA has registered its own handler. A child of
 // fork() has none of the threads, and starts without a session.
 void watch_process() {
-  [[maybe_unused]] static const int at_exit = std::atexit(end);
+  [[maybe_unused]] static const int at_exit = std::atexit(end_for_good);
   [[maybe_unused]] static const int at_fork = pthread_atfork(nullptr, nullptr, [] { std::construct_at(&current); });
 }
 
@@ -47,7 +53,7 @@ std::vector<Worker> workers_for(Devices devices) {
 
 std::shared_ptr<Scheduler> scheduler(Start starting, Devices devices = {}) {
   const std::lock_guard lock(current.mutex);
-  if (!current.scheduler && starting == Start::if_needed) {
+  if (!current.scheduler && starting == Start::if_needed && !current.exiting) {
     current.scheduler = std::make_shared<Scheduler>(workers_for(devices));
     watch_process();
   }
@@ -57,7 +63,10 @@ std::shared_ptr<Scheduler> scheduler(Start starting, Devices devices = {}) {
 }  // namespace
 
 Scheduler::Working start(Devices devices) noexcept {
-  return or_nothing([&] { return scheduler(Start::if_needed, devices)->working(); });
+  return or_nothing([&] {
+    const std::shared_ptr<Scheduler> running = scheduler(Start::if_needed, devices);
+    return running ? running->working() : Scheduler::Working();
+  });
 }
 
 void interrupt() noexcept { current.interruptions++; }
