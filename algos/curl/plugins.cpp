@@ -22,8 +22,10 @@ Bytes parse_trytes(std::string_view text) {
   for (u8& tryte : trytes) {
     if (tryte >= 'a' && tryte <= 'z') tryte -= 'a' - 'A';
     if (tryte == '9' || (tryte >= 'A' && tryte <= 'Z')) continue;
+    const bool visible = tryte >= ' ' && tryte <= '~';
     throw std::invalid_argument(
-        fmt::format("character {} is not a tryte: those are 9 and A to Z", &tryte - trytes.data() + 1));
+        fmt::format("character {} ({}) is not a tryte: those are 9 and A to Z", &tryte - trytes.data() + 1,
+                    visible ? fmt::format("'{}'", char(tryte)) : fmt::format("byte {:#04x}", tryte)));
   }
   return trytes;
 }

@@ -1,4 +1,6 @@
 // `warpminer pow`: a transaction on each line of stdin, and the same with its nonce on stdout.
+#include <unistd.h>
+
 #include <cstdio>
 #include <system_error>
 
@@ -57,6 +59,7 @@ std::string parse_transaction(std::string_view text, u64 number) {
 
 ExitStatus run_pow(const Settings& settings) {
   iota::Scheduler scheduler = start_iota_devices(settings);
+  if (isatty(STDIN_FILENO) != 0) log::detail("Reading one transaction a line from the terminal; Ctrl-D ends");
   for (u64 number = 1; const std::optional<std::string> line = read_line(number); number++) {
     const std::string_view text = trimmed(without_byte_order_mark(*line));
     if (text.empty()) continue;

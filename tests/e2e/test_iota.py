@@ -58,8 +58,9 @@ class Pow(IotaTest):
         for bad, message in [
             (good[1:], "line 3 has 2672 trytes, but a transaction has 2673"),
             (good + good, "line 3 has 5346 trytes"),
-            (f'"{good}",', "line 3, of length 2676: character 1 is not a tryte"),
-            (good[:99] + "0" + good[100:], "line 3, of length 2673: character 100 is not a tryte"),
+            (f'"{good}",', "line 3, of length 2676: character 1 ('\"') is not a tryte"),
+            (good[:99] + "0" + good[100:], "line 3, of length 2673: character 100 ('0') is not a tryte"),
+            (good + "\N{NO-BREAK SPACE}", "character 2674 (byte 0xc2) is not a tryte"),
             ("9" * 2_000_000, "line 3 has more than 1000000 characters"),
         ]:
             with self.subTest(message):
