@@ -16,6 +16,8 @@ foreach(interface last early)
   add_test(NAME ${name} COMMAND ${name}_test)
   set_tests_properties(${name} PROPERTIES LABELS threads FAIL_REGULAR_EXPRESSION "[A-Za-z]" TIMEOUT 600)
 endforeach()
+add_test(NAME dcurl_gpu COMMAND dcurl_last_test --gpu)
+set_tests_properties(dcurl_gpu PROPERTIES LABELS gpu FAIL_REGULAR_EXPRESSION "[A-Za-z]" SKIP_RETURN_CODE 77 TIMEOUT 600)
 
 # Only a program that was built with a sanitizer can load a library that was.
 if(WARPMINER_SANITIZE)

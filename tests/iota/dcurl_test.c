@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { length = 2673, nonce_offset = 2646, weight = 8, endless_weight = 81, callers = 32 };
+enum { length = 2673, nonce_offset = 2646, weight = 8, endless_weight = 81, callers = 32, skipped = 77 };
 
 #define CHECK(claim) ((claim) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, #claim), abort()))
 
@@ -175,9 +175,15 @@ static void nothing_starts_during_exit(void) {
   CHECK(ccurl_pow(transaction.trytes, weight) == NULL && !init());
 }
 
-int main(void) {
+int main(int argc, char** argv) {
   atexit(nothing_starts_during_exit);
   setenv("DCURL_NUM_CPU", "2", 1);
+  const int needs_gpu = argc > 1 && strcmp(argv[1], "--gpu") == 0;
+  if (needs_gpu && ccurl_pow_init() != 0) {
+    CHECK(getenv("WARPMINER_REQUIRE_GPU") == NULL);
+    return skipped;
+  }
+  ccurl_pow_finalize();
   cycles_leave_nothing();
 
   CHECK(init());
@@ -190,7 +196,7 @@ int main(void) {
   ccurl_starts_by_itself();
   ends_a_search(ccurl_pow_finalize);
   ccurl_starts_by_itself();
-  if (getenv("WARPMINER_REQUIRE_GPU") != NULL) CHECK(ccurl_pow_init() == 0);
+  if (needs_gpu) CHECK(ccurl_pow_init() == 0);
 
   /* Many programs end like this, with the library still running. */
   return 0;
