@@ -87,6 +87,7 @@ struct ApiGrant {
   u32 address = 0;
   int bits = 32;
   bool control = false;  // W: in front
+  bool operator==(const ApiGrant&) const = default;
 };
 
 struct ApiSettings {

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 warpminer_library(commands SOURCES ${sources} USES
+  warpminer_api
   warpminer_demo
   warpminer_engine
   warpminer_iota_api

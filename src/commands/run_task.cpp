@@ -1,6 +1,7 @@
 #include "src/commands/run_task.hpp"
 
 #include "config/command_line.hpp"
+#include "src/api/monitors.hpp"
 #include "src/commands/process.hpp"
 #include "src/console/log.hpp"
 #include "src/engine/engine.hpp"
@@ -15,7 +16,7 @@ std::vector<Device> select_from_machine(const Settings& settings) {
   return select_devices(settings, gpus);
 }
 
-void reload(const CommandContext& context, Settings& running, Engine& engine) {
+void reload(const CommandContext& context, Settings& running, Engine& engine, Monitors& monitors) {
   try {
     const Invocation fresh = parse_command_line(context.arguments, context.platform.algorithms);
     if (fresh.settings.command != running.command) throw UsageError("they ask for another command");
@@ -29,6 +30,7 @@ void reload(const CommandContext& context, Settings& running, Engine& engine) {
     }
     for (const std::string& notice : fresh.notices) log::warning("{}", notice);
     running = fresh.settings;
+    monitors.apply(running);
     log::info("Settings reloaded");
   } catch (const std::exception& error) {
     log::error("The new settings are refused, and the running ones stay: {}", error.what());
@@ -49,13 +51,15 @@ std::vector<Device> find_devices(const Settings& settings) {
 ExitStatus run_task(const CommandContext& context, const std::function<std::unique_ptr<Task>(Rig&)>& make_task) {
   Settings settings = context.settings;
   const std::vector<Device> devices = find_devices(settings);
+  Monitors::check(settings);
   if (settings.background) go_to_background();
 
   Signals signals;
   Rig rig(context.platform, devices);
   const std::unique_ptr<Task> task = make_task(rig);
   Engine engine(rig, *task, settings);
-  return engine.run(signals, [&] { reload(context, settings, engine); });
+  Monitors monitors(settings, engine);
+  return engine.run(signals, [&] { reload(context, settings, engine, monitors); });
 }
 
 }  // namespace warpminer

@@ -108,6 +108,15 @@ void share(std::string_view summary, Verdict verdict, u64 blocks_solved) {
        fmt::format("{} {}{}{}", summary, verdict == Verdict::rejected ? red : green, word, tail));
 }
 
+void table(const std::vector<std::string>& lines) {
+  State& log = state();
+  const std::lock_guard lock(log.mutex);
+  for (const std::string& line : lines) {
+    const std::string text = printable(line, longest_message);
+    emit(log, Level::detail, text, text);
+  }
+}
+
 std::vector<Line> recent_lines() {
   State& log = state();
   const std::lock_guard lock(log.mutex);

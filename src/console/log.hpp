@@ -40,6 +40,9 @@ void write(Level level, std::string_view message);
 enum class Verdict : u8 { accepted, rejected, block };
 void share(std::string_view summary, Verdict verdict, u64 blocks_solved = 0);
 
+// Lines that stay together, at level detail.
+void table(const std::vector<std::string>& lines);
+
 struct Line {
   std::time_t time = 0;
   Level level = Level::info;

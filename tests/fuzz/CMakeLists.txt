@@ -15,3 +15,4 @@ endfunction()
 
 warpminer_fuzzer(config USES warpminer_config)
 warpminer_fuzzer(stratum USES warpminer_stratum)
+warpminer_fuzzer(text_api USES warpminer_api)

@@ -1,0 +1,51 @@
+groups:
+  - name: warpminer
+    rules:
+      - alert: RigDown
+        expr: up{job="warpminer"} == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer"
+
+      - alert: RigWithoutWork
+        expr: rate(warpminer_waiting_seconds_total[5m]) > 0.5
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} gets no work from any pool"
+
+      - alert: DeviceFailed
+        expr: warpminer_device_state{state="failed"} == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.device }} ({{ $labels.pci }}) of {{ $labels.instance }} has been given up"
+
+      - alert: DeviceKeepsFailing
+        expr: increase(warpminer_device_failures_total[1h]) > 2.5
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.device }} ({{ $labels.pci }}) of {{ $labels.instance }} failed repeatedly within an hour"
+
+      - alert: DeviceUnstable
+        expr: warpminer_device_unstable == 1 or increase(warpminer_device_wrong_results_total[15m]) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.device }} ({{ $labels.pci }}) of {{ $labels.instance }} miscomputes: lower its clocks"
+
+      - alert: DeviceHot
+        expr: warpminer_device_temperature_celsius > 83
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.device }} ({{ $labels.pci }}) of {{ $labels.instance }} is at {{ $value }} C"
+
+      - alert: SharesLost
+        expr: >-
+          sum by (instance, name) (increase(warpminer_pool_shares_total{outcome!="accepted"}[30m]))
+          > 2 + 0.05 * sum by (instance, name) (increase(warpminer_pool_shares_total[30m]))
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} loses over 5% of its shares at {{ $labels.name }}"

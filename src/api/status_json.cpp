@@ -1,0 +1,130 @@
+#include "src/api/status_json.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cmath>
+
+#include "src/console/log.hpp"
+
+namespace warpminer {
+namespace {
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : text; }
+Json watts(std::optional<u32> milliwatts) { return milliwatts ? *milliwatts / 1000.0 : Json(); }
+
+// Rates are estimates, and tenths would only lengthen the reply.
+Json rate(double hashes_per_second) { return std::round(hashes_per_second); }
+
+Json shares_json(const ShareCounts& shares) {
+  return Json::object({{"found", shares.found},
+                       {"accepted", shares.accepted},
+                       {"refused", shares.refused},
+                       {"stale", shares.stale},
+                       {"unanswered", shares.unanswered},
+                       {"blocks", shares.blocks}});
+}
+
+Json device_json(const DeviceStatus& device) {
+  const SensorReadings& sensors = device.sensors;
+  return Json::object({{"label", device.label},
+                       {"name", device.name},
+                       {"gpu_index", device.gpu ? device.gpu_index : Json()},
+                       {"pci_address", device.gpu ? device.gpu->pci_address : Json()},
+                       {"uuid", device.gpu ? device.gpu->uuid : Json()},
+                       {"state", name_of(device.state)},
+                       {"counted_rate", rate(device.counted_rate)},
+                       {"audited_rate", rate(device.audited_rate)},
+                       {"unstable", device.unstable},
+                       {"hashes", device.hashes},
+                       {"batch", device.batch},
+                       {"wrong_results", device.wrong_results},
+                       {"failures", device.failures},
+                       {"last_failure", text_or_null(device.last_failure)},
+                       {"shares", shares_json(device.shares)},
+                       {"celsius", sensors.celsius},
+                       {"fan_percent", sensors.fan_percent},
+                       {"watts", watts(sensors.milliwatts)},
+                       {"limit_watts", watts(sensors.limit_milliwatts)},
+                       {"core_mhz", sensors.core_mhz},
+                       {"memory_mhz", sensors.memory_mhz},
+                       {"hashes_per_joule", device.hashes_per_joule()},
+                       {"throttling", text_or_null(sensors.throttling)}});
+}
+
+Json pool_json(const PoolStatus& pool) {
+  constexpr std::array states{"disabled", "idle", "connecting", "ready", "failed"};
+  return Json::object({{"name", pool.name},
+                       {"url", pool.url},
+                       {"user", pool.user},
+                       {"algorithm", pool.algorithm != nullptr ? pool.algorithm->name : Json()},
+                       {"state", states[size_t(pool.state)]},
+                       {"active", pool.active},
+                       {"last_error", text_or_null(pool.last_error)},
+                       {"difficulty", pool.job ? pool.job->difficulty : Json()},
+                       {"height", pool.job ? pool.job->height : Json()},
+                       {"shares", Json::object({{"accepted", pool.accepted},
+                                                {"refused", pool.refused},
+                                                {"stale", pool.stale},
+                                                {"unanswered", pool.unanswered},
+                                                {"blocks", pool.blocks}})},
+                       {"best_difficulty", pool.best_difficulty},
+                       {"disconnects", pool.disconnects},
+                       {"latency_seconds", pool.ping_seconds},
+                       {"seconds_since_share", pool.seconds_since_share}});
+}
+
+Json share_json(const ShareRecord& share) {
+  return Json::object({{"time", share.time},
+                       {"device", share.device},
+                       {"pool", share.pool},
+                       {"difficulty", share.difficulty},
+                       {"outcome", name_of(share.outcome)},
+                       {"block", share.block},
+                       {"reason", text_or_null(share.reason)}});
+}
+
+Json event_json(const log::Line& line) {
+  const char* level = line.level == log::Level::error     ? "error"
+                      : line.level == log::Level::warning ? "warning"
+                                                          : "info";
+  return Json::object({{"time", line.time}, {"level", level}, {"message", line.message}});
+}
+
+Json sample_json(const RateSample& sample) {
+  return Json::object({{"time", sample.time},
+                       {"counted_rate", rate(sample.counted)},
+                       {"audited_rate", rate(sample.audited)},
+                       {"pool_side_rate", rate(sample.pool_side)}});
+}
+
+template <typename T>
+Json array_of(const std::vector<T>& items, Json (*convert)(const T&)) {
+  Json array = Json::array();
+  for (const T& item : items) array.push(convert(item));
+  return array;
+}
+
+}  // namespace
+
+Json status_json(const Status& status) {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return Json::object({{"version", WARPMINER_VERSION},
+                       {"host", host.data()},
+                       {"algorithm", status.algorithm},
+                       {"uptime_seconds", u64(status.uptime_seconds)},
+                       {"waiting_seconds", u64(status.waiting_seconds)},
+                       {"counted_rate", rate(status.counted_rate)},
+                       {"audited_rate", rate(status.audited_rate)},
+                       {"pool_side_rate", rate(status.pool_side_rate)},
+                       {"shares", shares_json(status.shares)},
+                       {"devices", array_of(status.devices, device_json)},
+                       {"pools", array_of(status.pools, pool_json)},
+                       {"recent_shares", array_of(status.recent_shares, share_json)},
+                       {"events", array_of(log::recent_lines(), event_json)}});
+}
+
+Json history_json(const Status& status) { return array_of(status.history, sample_json); }
+
+}  // namespace warpminer

@@ -1,0 +1,104 @@
+#include "src/console/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "src/console/rate.hpp"
+
+namespace warpminer {
+namespace {
+
+using Row = std::array<std::string, 12>;
+constexpr size_t text_columns = 3;  // these and the last are aligned left
+
+std::string reading(std::optional<u32> value, std::string_view unit, u32 divisor = 1) {
+  return value ? fmt::format("{}{}", (*value + divisor / 2) / divisor, unit) : "";
+}
+
+std::string efficiency(std::optional<double> hashes_per_joule) {
+  if (!hashes_per_joule) return "";
+  std::string text = format_rate(*hashes_per_joule);
+  text.back() = 'J';
+  return text;
+}
+
+std::string shares(const ShareCounts& counts) {
+  return fmt::format("{}/{}/{}", counts.accepted, counts.refused, counts.stale);
+}
+
+std::string notes(const DeviceStatus& device) {
+  std::string text;
+  const auto note = [&](const std::string& words) { text += (text.empty() ? "" : "; ") + words; };
+  if (device.unstable) note("unstable");
+  if (device.wrong_results != 0) note(fmt::format("wrong results: {}", device.wrong_results));
+  if (device.failures != 0) note(fmt::format("failures: {}", device.failures));
+  if (!device.sensors.throttling.empty()) note("held by " + device.sensors.throttling);
+  return text;
+}
+
+Row row_of(const DeviceStatus& device) {
+  const SensorReadings& sensors = device.sensors;
+  std::string name = device.name.substr(device.name.starts_with("NVIDIA ") ? 7 : 0, 24);
+  return {device.label,
+          std::move(name),
+          std::string(name_of(device.state)),
+          format_rate(device.counted_rate),
+          format_rate(device.audited_rate),
+          shares(device.shares),
+          reading(sensors.celsius, " C"),
+          reading(sensors.fan_percent, "%"),
+          reading(sensors.milliwatts, " W", 1000),
+          efficiency(device.hashes_per_joule()),
+          sensors.core_mhz ? reading(sensors.core_mhz, "/") + reading(sensors.memory_mhz, "") : "",
+          notes(device)};
+}
+
+Row rig_row(const Status& status) {
+  std::optional<u32> milliwatts;
+  double metered_rate = 0;
+  for (const DeviceStatus& device : status.devices) {
+    if (device.sensors.milliwatts.value_or(0) == 0) continue;
+    milliwatts = milliwatts.value_or(0) + *device.sensors.milliwatts;
+    metered_rate += device.counted_rate;
+  }
+  const auto minutes = u64(status.uptime_seconds / 60);
+  return {"Rig",
+          status.algorithm,
+          fmt::format("up {}:{:02}", minutes / 60, minutes % 60),
+          format_rate(status.counted_rate),
+          format_rate(status.audited_rate),
+          shares(status.shares),
+          "",
+          "",
+          reading(milliwatts, " W", 1000),
+          milliwatts ? efficiency(metered_rate * 1000 / *milliwatts) : ""};
+}
+
+}  // namespace
+
+std::vector<std::string> device_table(const Status& status) {
+  std::vector<Row> rows{{"Device", "Name", "State", "Rate", "Audited", "Acc/Ref/Stale", "Temp", "Fan", "Power",
+                         "Efficiency", "MHz", "Notes"}};
+  for (const DeviceStatus& device : status.devices) rows.push_back(row_of(device));
+  rows.push_back(rig_row(status));
+
+  std::vector<std::string> lines(rows.size());
+  for (size_t column = 0; column < Row().size(); column++) {
+    size_t width = 0;
+    for (size_t row = 1; row < rows.size(); row++) width = std::max(width, rows[row][column].size());
+    if (width == 0) continue;
+    width = std::max(width, rows[0][column].size());
+    const bool left = column < text_columns || column + 1 == Row().size();
+    for (size_t row = 0; row < rows.size(); row++) {
+      const std::string& cell = rows[row][column];
+      const std::string padding(width - cell.size(), ' ');
+      lines[row] += (left ? cell + padding : padding + cell) + "  ";
+    }
+  }
+  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
+  return lines;
+}
+
+}  // namespace warpminer

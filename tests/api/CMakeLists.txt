@@ -1,0 +1,1 @@
+warpminer_test(api SOURCES api_test.cpp USES warpminer_api LABELS threads)
