@@ -27,9 +27,8 @@ std::vector<Device> devices_for(Settings settings) {
     settings.devices.push_back({.kind = Kind::cpu});
   }
 
-  // A GPU does the work of hundreds of cores, so neither its thread nor the one that brings it work may wait for one.
-  const int cards = int(std::ranges::count_if(settings.devices, [](const auto& d) { return d.kind != Kind::cpu; }));
-  if (settings.threads == 0 && cards != 0) settings.threads = std::max(int(iota::count_cores().logical) - cards - 1, 1);
+  const auto cards = std::ranges::count_if(settings.devices, [](const auto& d) { return d.kind != Kind::cpu; });
+  if (settings.threads == 0) settings.threads = int(iota::threads_beside(u32(cards), iota::count_cores()));
   return select_devices(settings, gpus);
 }
 

@@ -23,8 +23,13 @@ Cores count_cores() {
   return {.logical = u32(CPU_COUNT(&allowed)), .physical = u32(physical.size())};
 }
 
-u32 dcurl_threads(const char* setting, Cores cores) {
-  const long wanted = setting != nullptr ? std::strtol(setting, nullptr, 10) : long{cores.physical} - 1;
+u32 threads_beside(u32 gpus, Cores cores) {
+  return gpus == 0 ? cores.logical : u32(std::max(int(cores.logical) - int(gpus) - 1, 1));
+}
+
+u32 dcurl_threads(const char* setting, u32 gpus, Cores cores) {
+  const long wanted = setting != nullptr ? std::strtol(setting, nullptr, 10)
+                                         : long{std::min(cores.physical - 1, threads_beside(gpus, cores))};
   return u32(std::clamp<long>(wanted, 1, cores.logical));
 }
 

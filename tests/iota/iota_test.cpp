@@ -287,12 +287,21 @@ TEST(Attach, GivesNoPartOfACancelledBundle) {
 
 TEST(CpuThreads, FollowDcurlsRules) {
   const Cores cores{.logical = 16, .physical = 8};
-  EXPECT_EQ(dcurl_threads(nullptr, cores), 7);
-  EXPECT_EQ(dcurl_threads(nullptr, {}), 1);
-  EXPECT_EQ(dcurl_threads("12", cores), 12);
-  EXPECT_EQ(dcurl_threads(" 3\r", cores), 3);
-  EXPECT_EQ(dcurl_threads("99999999999999999999", cores), 16);
-  for (const char* setting : {"0", "-4", "many", ""}) EXPECT_EQ(dcurl_threads(setting, cores), 1) << setting;
+  EXPECT_EQ(dcurl_threads(nullptr, 0, cores), 7);
+  EXPECT_EQ(dcurl_threads(nullptr, 0, {}), 1);
+  EXPECT_EQ(dcurl_threads("12", 0, cores), 12);
+  EXPECT_EQ(dcurl_threads(" 3\r", 0, cores), 3);
+  EXPECT_EQ(dcurl_threads("99999999999999999999", 0, cores), 16);
+  for (const char* setting : {"0", "-4", "many", ""}) EXPECT_EQ(dcurl_threads(setting, 0, cores), 1) << setting;
+}
+
+TEST(CpuThreads, LeaveCoresToFeedTheGpus) {
+  const Cores cores{.logical = 16, .physical = 16};
+  EXPECT_EQ(threads_beside(0, cores), 16);
+  EXPECT_EQ(threads_beside(2, cores), 13);
+  EXPECT_EQ(threads_beside(8, {.logical = 2, .physical = 2}), 1);
+  EXPECT_EQ(dcurl_threads(nullptr, 1, cores), 14);
+  EXPECT_EQ(dcurl_threads("16", 1, cores), 16);
 }
 
 TEST(GpuScheduler, ServesConcurrentSearchesBesideTheCpu) {
