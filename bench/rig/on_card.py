@@ -151,6 +151,23 @@ def switching() -> None:
         report.at_most(f"switching: growth of device memory over {used}", used[-1] - used[0], 0, "MB")
 
 
+def device_memory() -> None:
+    """The most that is in use while each algorithm is measured, CUDA's own share included."""
+    (idle_megabytes,) = nvidia_smi("memory.used")
+    most: dict[str, float] = {}
+    with harness.Miner("--benchmark", "-a", "all", "-d", 0, "-b", 0, "--time-limit", 1) as miner:
+        miner.expect("Measuring")
+        while miner.process.poll() is None:
+            time.sleep(0.2)
+            algorithm = miner.matches(r"Measuring (\S+)")[-1][1]
+            (used_megabytes,) = nvidia_smi("memory.used")
+            if algorithm == miner.matches(r"Measuring (\S+)")[-1][1]:
+                most[algorithm] = max(most.get(algorithm, 0), used_megabytes - idle_megabytes)
+    for algorithm, megabytes in most.items():
+        report.at_most(f"{algorithm}: device memory", megabytes, 2048, "MB")
+    report.at_most("the benchmark's exit status", miner.process.returncode, 0)
+
+
 CHECKS: dict[str, Callable[[], None]] = {
     "lyra2v2": lambda: demo("lyra2v2"),
     "keccak": lambda: demo("keccak"),
@@ -163,6 +180,7 @@ CHECKS: dict[str, Callable[[], None]] = {
     "eight-workers": eight_workers,
     "sensors": sensors,
     "switching": switching,
+    "device-memory": device_memory,
 }
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ std::string BenchmarkResult::doubt() const {
 }
 
 void log_benchmark_table(const std::vector<BenchmarkResult>& results) {
-  constexpr auto row = "{:<12} {:<8} {:>15} {:>9} {:>9}  {}";
+  constexpr auto row = "{:<15} {:<8} {:>15} {:>9} {:>9}  {}";
   log::info("Benchmark results:");
   log::info(row, "Algorithm", "Device", "Rate", "Verified", "Expected", "Name");
   for (const BenchmarkResult& result : results) {

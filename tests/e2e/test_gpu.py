@@ -1,0 +1,37 @@
+"""The commands on a real card."""
+# ctest labels: gpu
+
+import json
+
+from harness import MinerTest
+from test_commands import scan_arguments, scan_output, vectors
+
+
+class OnTheCard(MinerTest):
+    def setUp(self):
+        super().setUp()
+        self.require_gpu()
+
+    def test_every_algorithm_passes_its_self_test(self):
+        self.assertIn("lyra2v2: passed on reference, GPU #0\n", self.run_to_end("--self-test", "-d", 0).stdout)
+
+    def test_scan_finds_the_published_hits(self):
+        for algorithm, key in (("lyra2v2", "scan"), ("m7", "scan_high"), ("curl", "scan")):
+            with self.subTest(algorithm=algorithm):
+                scan = vectors(algorithm)[key]
+                self.assertEqual(self.run_to_end(*scan_arguments(algorithm, scan), "-d", 0).stdout, scan_output(scan))
+
+    def test_scan_agrees_with_the_cpu_where_every_nonce_is_a_hit(self):
+        arguments = ["scan", "-a", "keccak", "--input", "5a" * 80, "--target", "f" * 64]
+        arguments += ["--first", 2**32 - 100_001, "--count", 100_001]
+        on_card, on_cpu = (self.run_to_end(*arguments, "-d", device).stdout for device in (0, "cpu"))
+        self.assertEqual(on_card.count("\n"), 100_001)
+        self.assertTrue(on_card == on_cpu)
+
+    def test_the_benchmark_is_borne_out_by_its_audit(self):
+        self.run_to_end("--benchmark", "-a", "keccak", "-d", 0, "-b", 0, "--time-limit", 1, "--json", "rates.json")
+        (row,) = json.loads((self.folder / "rates.json").read_text())
+        self.assertGreaterEqual(row["verified_hits"], 1000)
+
+    def test_two_workers_on_one_card_have_their_shares_accepted(self):
+        self.assertIn("accepted: 5/5", self.run_to_end("--demo", "-d", "0,0", "-b", 0, "--shares-limit", 5).stdout)
