@@ -1,8 +1,9 @@
 """What the rig measurements share: the tests' harness, and readings of a running miner's processes."""
 
-import os
+import ctypes
 import re
 import sys
+import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests" / "e2e"))
@@ -29,7 +30,12 @@ def family(pid: int) -> list[int]:
 
 
 def cpu_seconds(pids: list[int]) -> float:
-    return sum(int(ticks) for pid in pids for ticks in stat_fields(pid)[11:13]) / os.sysconf("SC_CLK_TCK")
+    """By each process's own clock, since /proc counts in ticks that are too coarse for a load of a few percent."""
+    clocks = [ctypes.c_int() for _ in pids]
+    for pid, clock in zip(pids, clocks):
+        if ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)) != 0:
+            raise ProcessLookupError(pid)
+    return sum(time.clock_gettime(clock.value) for clock in clocks)
 
 
 def private_megabytes(pids: list[int]) -> float:

@@ -20,11 +20,11 @@ ExitStatus print(std::string_view text) {
 ExitStatus run_command(std::span<const std::string> arguments, const Platform& platform) {
   const Invocation invocation = parse_command_line(arguments, platform.algorithms);
   const CommandContext context{invocation.settings, platform, arguments};
-  if (invocation.text.empty()) configure_log(context.settings);
+  const bool only_prints = !invocation.text.empty();
+  if (!only_prints) configure_log(context.settings);
   for (const std::string& notice : invocation.notices) log::warning("{}", notice);
-  if (!invocation.text.empty()) return print(invocation.text);
+  if (!only_prints) configure_scheduling(context.settings);
 
-  configure_scheduling(context.settings);
   switch (context.settings.command) {
     case Command::mine:
       return run_mine(context);
@@ -50,9 +50,11 @@ ExitStatus run_command(std::span<const std::string> arguments, const Platform& p
       return run_serve(context.settings);
     case Command::sum:
       return run_sum(context);
-    default:
-      throw UsageError("this build lacks that command");
+    case Command::help:
+    case Command::print_config:
+      break;
   }
+  return print(invocation.text);
 }
 
 ExitStatus status_for(const std::exception& error) {

@@ -60,7 +60,8 @@ double mining_candidate_rate(double reference_seconds, size_t devices) {
   constexpr double fewest = 20;
   constexpr double most = 2000;
   const double share_of_core = std::min(0.02, 0.1 / double(devices));
-  return std::clamp(share_of_core / reference_seconds, fewest, most);
+  // Candidates come in bursts, on a core that has slept since the last one and is then about half as fast.
+  return std::clamp(share_of_core / (2 * reference_seconds), fewest, most);
 }
 
 double benchmark_candidate_rate(double reference_seconds, size_t devices, double hits, double seconds) {

@@ -33,7 +33,8 @@ class ChannelFeed final : public BatchFeed {
     if (pieces_.empty() || load_ || closed_) return std::nullopt;
 
     batch_size_ = most;
-    Batch batch = pieces_.front().split_off(most);
+    // A new job starts with a short batch, so that its first shares are not held up.
+    Batch batch = pieces_.front().split_off(std::exchange(job_is_new_, false) ? (most + 3) / 4 : most);
     if (pieces_.front().range.count == 0) pieces_.pop_front();
     return batch;
   }
@@ -65,6 +66,7 @@ class ChannelFeed final : public BatchFeed {
         continue;
       }
       pieces_.clear();
+      job_is_new_ = std::holds_alternative<message::Drop>(*order);
       if (auto* load = std::get_if<message::Load>(&*order)) load_ = std::move(*load);
       closed_ = std::holds_alternative<message::Closed>(*order);
     }
@@ -81,6 +83,7 @@ class ChannelFeed final : public BatchFeed {
   std::deque<Batch> pieces_;
   std::optional<message::Load> load_;
   bool closed_ = false;
+  bool job_is_new_ = false;
   u64 batch_size_ = 0;
   std::optional<message::Progress> unsent_;
   double last_sent_ = 0;

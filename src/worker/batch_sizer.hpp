@@ -6,7 +6,8 @@
 namespace warpminer {
 
 struct Pacing {
-  double batch_seconds = 0.025;  // long enough to hide a launch, short enough to move to a new job at once
+  // Each batch wakes the host, and a new job waits for the two in flight.
+  double batch_seconds = 0.036;
   u64 fixed_batch = 0;           // if not 0, the size to reach instead, however long it takes
 };
 

@@ -6,6 +6,7 @@ import signal
 from pathlib import Path
 
 from harness import free_port, is_running, process_state, wait_until
+from monitored import TOKEN, Monitored, fetch
 from toy_mining import ToyMining
 
 CARD_1 = r"GPU #1 \(0000:02:00\.0\)"
@@ -115,6 +116,30 @@ class Faults(ToyMining):
         self.rig.set(0, fault="hang", nvml="hang")
         self.assertEqual(self.miner.stop(), 7)
         self.assertFalse(is_running(self.rig.worker(0)))
+
+
+class FaultsInTheApi(Monitored):
+    def test_a_dead_card_stays_at_zero_until_it_is_resumed(self):
+        self.serve("--http-token", TOKEN)
+        wait_until(lambda: self.status()["devices"][1]["counted_rate"] > 0, "a rate")
+        self.rig.set(1, fault="error")
+        self.wait_for_states("mining", "failed")
+        sound, dead = self.status()["devices"]
+        self.assertGreater(sound["counted_rate"], 0)
+        self.assertEqual((dead["counted_rate"], dead["audited_rate"], dead["failures"]), (0, 0, 5))
+        self.assertIn("illegal memory access", dead["last_failure"])
+
+        self.rig.set(1, fault=None)
+        self.assertEqual(fetch(self.port, "/api/devices/1/resume", "POST", Authorization=f"Bearer {TOKEN}").status, 200)
+        self.wait_for_states("mining", "mining")
+
+    def test_each_card_shows_its_own_sensors_and_why_it_is_throttled(self):
+        self.serve("-d", "1,0")
+        self.rig.set(0, celsius=83, milliwatts=250_000, throttle_bits=0x24, fan_percent=None)
+        wait_until(lambda: self.status()["devices"][1]["celsius"] == 83, "the new reading")
+        cool, hot = self.status()["devices"]
+        self.assertEqual((cool["celsius"], cool["throttling"], cool["fan_percent"]), (50, None, 55))
+        self.assertEqual((hot["watts"], hot["throttling"], hot["fan_percent"]), (250, "power limit, temperature", None))
 
 
 class Resources(ToyMining):

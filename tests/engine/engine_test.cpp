@@ -89,7 +89,7 @@ TEST(Audit, AllowsFiveStandardDeviationsEitherWay) {
 
 TEST(Audit, SpendsTwoPercentOfACoreAndAtMostTwoThousandHashesASecond) {
   EXPECT_DOUBLE_EQ(mining_candidate_rate(1e-6, 1), 2000);
-  EXPECT_DOUBLE_EQ(mining_candidate_rate(100e-6, 1), 200);
+  EXPECT_DOUBLE_EQ(mining_candidate_rate(50e-6, 1), 200);
 }
 
 // Every nonce is a hit, whatever the goal promised.
