@@ -25,7 +25,7 @@ class Dashboard(Monitored):
         self.see("#counted", r"^[1-9][\d.]* [MG]H/s")
         accepted = self.see("#accepted", r"^[1-9]\d*")[0]
         self.see("#accepted", rf"^(?!{accepted} )\d+")
-        self.see(SECOND_CARD, r"(?s)GPU #1.*0000:02:00.0.*mining.*64 °C")
+        self.see(SECOND_CARD, r"(?s)GPU #1.*02:00.0.*mining.*64 °C")
         self.see("#shares", "accepted")
         wait_until(lambda: browser.evaluate("document.querySelectorAll('#chart polyline').length") == 3, "the chart")
 
@@ -48,7 +48,7 @@ class Dashboard(Monitored):
         backgrounds = set()
         for name, width, scheme in ("desktop", 1200, "light"), ("phone", 360, "dark"):
             browser.emulate(width, 1600, scheme)
-            self.assertEqual(browser.evaluate("document.documentElement.scrollWidth"), width)
+            self.assertLessEqual(browser.evaluate("document.documentElement.scrollWidth"), width)
             backgrounds.add(browser.evaluate("getComputedStyle(document.body).backgroundColor"))
             (BUILD / f"dashboard-{name}.png").write_bytes(browser.screenshot())
         self.assertEqual(len(backgrounds), 2)

@@ -74,7 +74,7 @@ function deviceRow(device, index, mayControl) {
     device.throttling && `held by ${device.throttling}`,
   ];
   return [
-    { text: `${device.label} ${device.name}`, note: device.pci_address },
+    { text: [device.label, device.pci_address?.replace(/^0000:/, "")].filter(Boolean).join(" · "), note: device.name },
     {
       text: device.state + (device.unstable ? ", unstable" : ""),
       tone: device.unstable ? "bad" : TONES[device.state],
@@ -87,7 +87,7 @@ function deviceRow(device, index, mayControl) {
     reading(device.fan_percent, "%"),
     reading(device.watts, " W"),
     scaled(device.hashes_per_joule, "H/J", 3),
-    device.core_mhz == null ? "–" : `${device.core_mhz}/${reading(device.memory_mhz, " MHz")}`,
+    device.core_mhz == null ? "–" : `${device.core_mhz}/${reading(device.memory_mhz, "")}`,
     mayControl ? { text: stopped ? "Resume" : "Pause", order: `devices/${index}/${stopped ? "resume" : "pause"}` } : "",
   ];
 }
