@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times whole commands on cached files: `warpminer sum` on each device, b3sum and sha256sum, one run each.
 
-The file is made in --folder and removed again. Memory is the process's peak resident set, which is never less than this
-script's own; with a GPU it includes the driver's libraries.
+Read the files once beforehand, or put them in /dev/shm. Memory is the process's peak resident set, which is never less
+than this script's own; with a GPU it includes the driver's libraries.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -32,7 +31,7 @@ def run(command: list[str]) -> tuple[str, float, float]:
 
 def compare(warpminer: str, path: str, with_gpu: bool, others: list[str]) -> None:
     size = Path(path).stat().st_size
-    choices = ["", "-d cpu", "-d cpu -t 1"] + (["-d 0"] if with_gpu else [])
+    choices = ["", "-d cpu"] + (["-d 0"] if with_gpu else [])
     digests = set()
     for command in [[warpminer, "sum", *choice.split()] for choice in choices] + [[other] for other in others]:
         digest, seconds, megabytes = run([*command, path])
@@ -48,19 +47,13 @@ def compare(warpminer: str, path: str, with_gpu: bool, others: list[str]) -> Non
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("warpminer")
-    parser.add_argument("--megabytes", type=int, nargs="+", default=[1, 1000, 10_000, 16_000])
-    parser.add_argument("--folder", default="/dev/shm")
+    parser.add_argument("files", nargs="+")
     arguments = parser.parse_args()
 
     devices = subprocess.run([arguments.warpminer, "-n"], capture_output=True, text=True, check=False)
     others = [name for name in ("b3sum", "sha256sum") if shutil.which(name)]
-    block = os.urandom(MEGABYTE)
-    with tempfile.NamedTemporaryFile(dir=arguments.folder) as file:
-        for megabytes in sorted(arguments.megabytes):
-            while file.tell() < megabytes * MEGABYTE:
-                file.write(block)
-            file.flush()
-            compare(arguments.warpminer, file.name, "GPU #0" in devices.stderr, others)
+    for path in arguments.files:
+        compare(arguments.warpminer, path, "GPU #0" in devices.stderr, others)
 
 
 if __name__ == "__main__":

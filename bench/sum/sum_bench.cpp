@@ -108,8 +108,8 @@ void time_file(const std::string& path, const std::vector<GpuInfo>& gpus) {
   if (size == 0) throw std::runtime_error(path + " is too small to time");
 
   std::optional<Hash256> agreed;
-  const auto time_on = [&](std::string_view name, const std::vector<Backend>& backends) {
-    FileHasher hasher(backends);
+  const auto time_on = [&](std::string_view name, const Backend& backend) {
+    FileHasher hasher({backend});
     const auto run = [&] {
       Input input(path);
       const Hash256 digest = hasher.hash(input);
@@ -119,10 +119,8 @@ void time_file(const std::string& path, const std::vector<GpuInfo>& gpus) {
     run();  // opens the devices
     report(fmt::format("file of {:.1f} GB, {}", double(size) / 1e9, name), size, run);
   };
-  time_on(fmt::format("{} cores", cores), {cpu_backend(cores)});
-  if (gpus.empty()) return;
-  time_on("GPU", {gpu_backend(gpus.front().ordinal, cores)});
-  time_on("both", {cpu_backend(cores), gpu_backend(gpus.front().ordinal, cores)});
+  time_on(fmt::format("{} cores", cores), cpu_backend(cores));
+  if (!gpus.empty()) time_on("GPU", gpu_backend(gpus.front().ordinal, cores));
 }
 
 void run_all(const char* path) {

@@ -9,15 +9,16 @@
 namespace warpminer::sum {
 
 struct Backend {
-  u32 threads = 1;
+  u32 threads = 0;
   std::function<std::unique_ptr<keccak_tree::LeafHasher>()> open;  // each thread calls it once
 };
 
-// A back end that is slow to start. It joins the others once they are seen to need longer than `start_time` for the
-// rest of a file. If open() throws or returns null, they go on without it.
+// A back end that is slow to start. It is opened once the others are seen to need longer than `start_time` for the
+// rest of a file, and then replaces them, or joins them if it proves slower. If open() throws or returns null, they go
+// on without it.
 struct Reserve {
   Backend backend;
-  std::chrono::duration<double> start_time;
+  std::chrono::duration<double> start_time{};
 };
 
 // `cores` is how many the command may keep busy, hashing or reading.

@@ -166,11 +166,11 @@ TEST(FileHasher, StopsReadingAheadOfAStalledChunk) {
   EXPECT_THROW(hash_path(hasher, "/dev/zero"), CudaError);
 }
 
-// The regular back end crawls until `hurry` is set.
+// The file has 65 batches, and the regular back end crawls until its batch `hurry_from`.
 class Reserves : public testing::Test {
  protected:
   void expect_digest_with(const Backend& reserve, std::chrono::seconds start_time) {
-    const auto crawl = [&] { std::this_thread::sleep_for(hurry ? 0s : 50ms); };
+    const auto crawl = [&] { std::this_thread::sleep_for(++regular_batches >= hurry_from ? 0s : 50ms); };
     FileHasher hasher({hooked(1, crawl)}, Reserve{reserve, start_time});
     const TreeVector vector = longest_vector();
     const MemoryFile file(vector.message());
@@ -179,18 +179,30 @@ class Reserves : public testing::Test {
     const auto on_progress = [&](u64 done) {
       EXPECT_TRUE(reported <= done && done <= vector.size);
       reported = done;
-      if (start_time != 0s && done > vector.size / 8) hurry = true;
+      if (start_time != 0s && done > vector.size / 8) hurry_from = 0;
     };
     EXPECT_EQ(to_hex(hasher.hash(input, on_progress)), vector.digest);
     EXPECT_GT(reported, 0);
   }
 
-  std::atomic<bool> hurry = false;
+  std::atomic<int> regular_batches = 0;
+  std::atomic<int> hurry_from = 1000;
 };
 
-TEST_F(Reserves, JoinALongHash) {
-  expect_digest_with(hooked(2, [&] { hurry = true; }), 0s);
-  EXPECT_TRUE(hurry);
+TEST_F(Reserves, TakeOverALongHash) {
+  std::atomic<int> batches = 0;
+  expect_digest_with(hooked(2, [&] { batches++; }), 0s);
+  EXPECT_GT(batches, 0);
+}
+
+// This one does nothing until the regular back end, which was sent to rest, has come back and done most of the file.
+TEST_F(Reserves, AreJoinedAgainIfTheyProveSlower) {
+  const auto stall = [&] {
+    hurry_from = regular_batches + 20;
+    for (int waits = 0; regular_batches < 50 && waits < 6000; waits++) std::this_thread::sleep_for(10ms);
+    EXPECT_GE(regular_batches, 50);
+  };
+  expect_digest_with(hooked(1, stall), 0s);
 }
 
 TEST_F(Reserves, AreLeftAloneIfTheyWouldComeTooLate) {
@@ -198,12 +210,14 @@ TEST_F(Reserves, AreLeftAloneIfTheyWouldComeTooLate) {
 }
 
 TEST_F(Reserves, MayFailToOpen) {
+  std::atomic<int> attempts = 0;
   const auto fail = [&]() -> std::unique_ptr<LeafHasher> {
-    if (hurry.exchange(true)) throw CudaError("the driver is too old");
+    hurry_from = regular_batches + 5;
+    if (attempts++ == 0) throw CudaError("the driver is too old");
     return nullptr;
   };
   expect_digest_with({2, fail}, 0s);
-  EXPECT_TRUE(hurry);
+  EXPECT_EQ(attempts, 2);
 }
 
 TEST(GpuFileHasher, MatchesTheVectors) {
