@@ -115,7 +115,7 @@ void add_pool_options(Options& table, PoolSettings& pool, Algorithms algorithms)
     {0, "cert", "FILE", "trust these certificates in place of the system's", text(pool.tls.ca_file)},
     {0, "tls-pin", "sha256//KEY", "trust this public key alone, as for a self-signed pool", text(pool.tls.pinned_key)},
     {0, "no-tls-verify", "", "accept any certificate, and so any impostor", turns_off(pool.tls.verify)},
-    {'r', "retries", "N", "retries before the next pool or, with one, exit; -1 is endless; 1 with several pools",
+    {'r', "retries", "N", "with one pool, the retries before exit; -1 is endless",
      number(pool.retries, {-1, 9999})},
     {'R', "retry-pause", "S", "the wait after a failed attempt; 5 with several pools",
      number(pool.retry_pause, {0.01, 9999, "s"})},

@@ -63,6 +63,25 @@ install_packages() {
     -o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0 "${missing[@]}" >&2
 }
 
+# Unpacks a package into build/tools/NAME and installs the libraries that it needs, so that its service is neither
+# installed nor started. Where the system does not offer it, the tests that need it are skipped.
+unpack_package() {
+  local download libraries target=$root/build/tools/$1
+  [[ ! -d $target ]] || return 0
+  if ! is_offered "$1"; then
+    say "This system does not offer $1."
+    return
+  fi
+  mapfile -t libraries < <(apt-cache depends "$1" | sed -n 's/^ *Depends: \(lib[^ ]*\)$/\1/p' | grep -v ^libjs)
+  install_packages "${libraries[@]}"
+  mkdir -p "$root/build/tools"
+  download=$(mktemp -d "$root/build/tools/download.XXXX")
+  (cd "$download" && apt-get download -qq "$1")
+  dpkg -x "$download"/*.deb "$download/unpacked"
+  mv "$download/unpacked" "$target"
+  rm -r "$download"
+}
+
 # Prints nvcc's path, looking where the build does. Fails if there is none.
 find_nvcc() { PATH=${CUDA_PATH:+$CUDA_PATH/bin:}$PATH:/usr/local/cuda/bin:/opt/cuda/bin command -v nvcc; }
 

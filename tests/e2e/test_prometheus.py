@@ -9,18 +9,18 @@ import urllib.parse
 from harness import ROOT, Miner, free_port, wait_until
 from monitored import TOKEN, Monitored, fetch
 
-TOOLS = ROOT / "build" / "tools" / "prometheus" / "usr" / "bin"
+TOOLS = {path.name: path for path in ROOT.glob("build/tools/prom*/usr/bin/*")}
 EXAMPLES = ROOT / "packaging" / "prometheus"
 
 
 class Prometheus(Monitored):
     def setUp(self):
         super().setUp()
-        if not TOOLS.exists():
+        if not TOOLS:
             self.skipTest("scripts/install-test-tools has not unpacked Prometheus")
 
     def promtool(self, *args, stdin=""):
-        result = subprocess.run([TOOLS / "promtool", *args], input=stdin, capture_output=True, text=True, check=False)
+        result = subprocess.run([TOOLS["promtool"], *args], input=stdin, capture_output=True, text=True, check=False)
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
 
     def test_each_alert_fires_when_it_should(self):
@@ -43,7 +43,7 @@ class Prometheus(Monitored):
         (self.folder / "token").write_text(TOKEN + "\n")
         port = free_port()
         flags = [f"--config.file={config}", f"--storage.tsdb.path={self.folder}/data"]
-        server = self.own(Miner(*flags, f"--web.listen-address=127.0.0.1:{port}", program=TOOLS / "prometheus"))
+        server = self.own(Miner(*flags, f"--web.listen-address=127.0.0.1:{port}", program=TOOLS["prometheus"]))
         server.expect("Server is ready")
 
         def query(expression):
