@@ -26,12 +26,13 @@ function(warpminer_add_subfolders parent)
   endforeach()
 endfunction()
 
-# warpminer_family(NAME [ALGORITHMS id...] SOURCES file... [SIMD file...] [CUDA file...] [USES target...])
+# warpminer_family(NAME [ALGORITHMS id...] SOURCES file... [SIMD file...] [CUDA file...] [NEEDS_SM_70] [USES target...])
 #
 # ALGORITHMS names the descriptors, in warpminer::plugins, that the registry lists. SIMD files are compiled once for
-# each instruction set. CUDA files are left out of a build without nvcc.
+# each instruction set. CUDA files are left out of a build without nvcc. NEEDS_SM_70 is for kernels that do not compile
+# for older cards; the searcher must refuse those, as it does by asking for more than 48 kB of shared memory.
 function(warpminer_family name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ALGORITHMS;SOURCES;SIMD;CUDA;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NEEDS_SM_70" "" "ALGORITHMS;SOURCES;SIMD;CUDA;USES")
   warpminer_library(${name} SOURCES ${arg_SOURCES} USES warpminer_algos ${arg_USES})
   set_property(GLOBAL APPEND PROPERTY WARPMINER_FAMILIES warpminer_${name})
   set_property(GLOBAL APPEND PROPERTY WARPMINER_ALGORITHMS ${arg_ALGORITHMS})
@@ -59,5 +60,9 @@ function(warpminer_family name)
   if(WARPMINER_CUDA AND arg_CUDA)
     target_sources(warpminer_${name} PRIVATE ${arg_CUDA})
     target_link_libraries(warpminer_${name} PRIVATE warpminer_cuda_pipeline)
+    if(arg_NEEDS_SM_70)
+      list(TRANSFORM CMAKE_CUDA_ARCHITECTURES REPLACE "^[56][0-9].*" 70-virtual OUTPUT_VARIABLE architectures)
+      set_target_properties(warpminer_${name} PROPERTIES CUDA_ARCHITECTURES "${architectures}")
+    endif()
   endif()
 endfunction()
