@@ -16,7 +16,11 @@ std::string uuid_text(const cudaUUID_t& uuid) {
   return "GPU-" + text;
 }
 
-GpuInfo describe(int ordinal) {
+CudaBuild this_build() {
+  return {.version = CUDART_VERSION, .machine_code = {WARPMINER_MACHINE_CODE}, .ptx = {WARPMINER_PTX}};
+}
+
+GpuInfo describe(int ordinal, int driver) {
   cudaDeviceProp card{};
   check(cudaGetDeviceProperties(&card, ordinal), "reading a device's properties");
   return {
@@ -30,10 +34,13 @@ GpuInfo describe(int ordinal) {
       .core_clock_mhz = device_attribute(cudaDevAttrClockRate, ordinal) / 1000,
       .memory_clock_mhz = device_attribute(cudaDevAttrMemoryClockRate, ordinal) / 1000,
       .memory_bytes = card.totalGlobalMem,
+      .unusable = why_unusable(this_build(), 10 * card.major + card.minor, driver),
   };
 }
 
 }  // namespace
+
+std::optional<CudaBuild> cuda_build() { return this_build(); }
 
 std::vector<GpuInfo> list_gpus() {
   int driver = 0;
@@ -43,14 +50,11 @@ std::vector<GpuInfo> list_gpus() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorNoDevice) return {};
-  if (status == cudaErrorInsufficientDriver) {
-    throw CudaError(fmt::format("the NVIDIA driver supports CUDA {}.{} and this build needs {}.0: update the driver",
-                                driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000));
-  }
+  if (status == cudaErrorInsufficientDriver) throw CudaError(old_driver_message(this_build(), driver));
   check(status, "counting devices");
 
   std::vector<GpuInfo> gpus(count);
-  for (int ordinal = 0; ordinal < count; ordinal++) gpus[ordinal] = describe(ordinal);
+  for (int ordinal = 0; ordinal < count; ordinal++) gpus[ordinal] = describe(ordinal, driver);
   std::ranges::sort(gpus, {}, &GpuInfo::pci_address);
   return gpus;
 }

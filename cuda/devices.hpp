@@ -1,11 +1,13 @@
 // The machine's GPUs. This header needs no CUDA toolkit.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "cuda/compatibility.hpp"
 
 namespace warpminer {
 
@@ -26,7 +28,11 @@ struct GpuInfo {
   int core_clock_mhz = 0;
   int memory_clock_mhz = 0;
   u64 memory_bytes = 0;
+  std::string unusable;  // why this build cannot run on the card, with the cure; empty if it can
 };
+
+// Empty if this build has no CUDA.
+std::optional<CudaBuild> cuda_build();
 
 // In PCI order. Empty without a driver, a card or CUDA in the build; throws CudaError if the driver is too old or
 // broken. It initialises CUDA, which a process that starts GPU workers must not do.

@@ -6,4 +6,12 @@ warpminer_library(commands SOURCES ${sources} USES
   warpminer_iota_api
   warpminer_sum
 )
-set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS WARPMINER_VERSION="${PROJECT_VERSION}")
+
+# The commit is looked up at each build. The file is made now too, for linters that run before the first.
+set(write_commit ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/commit.inc
+  -P ${PROJECT_SOURCE_DIR}/cmake/commit.cmake)
+execute_process(COMMAND ${write_commit})
+add_custom_target(warpminer_commit COMMAND ${write_commit} BYPRODUCTS commit.inc COMMENT "Looking up the commit")
+add_dependencies(warpminer_commands warpminer_commit)
+set_source_files_properties(version.cpp PROPERTIES
+  COMPILE_DEFINITIONS WARPMINER_VERSION="${PROJECT_VERSION}" INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

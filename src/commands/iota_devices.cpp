@@ -23,7 +23,13 @@ std::vector<Device> devices_for(Settings settings) {
   using Kind = DeviceChoice::Kind;
   const std::vector<GpuInfo> gpus = usable_gpus(settings);
   if (settings.devices.empty()) {
-    for (u32 index = 0; index < gpus.size(); index++) settings.devices.push_back({.kind = Kind::index, .index = index});
+    for (u32 index = 0; index < gpus.size(); index++) {
+      if (gpus[index].unusable.empty()) {
+        settings.devices.push_back({.kind = Kind::index, .index = index});
+      } else {
+        log::warning("GPU #{} ({}) is left out: {}", index, gpus[index].name, gpus[index].unusable);
+      }
+    }
     settings.devices.push_back({.kind = Kind::cpu});
   }
 

@@ -18,6 +18,7 @@ ExitStatus run_list_devices() {
     fmt::print(stderr, "GPU #{}: SM {}.{} {} @ {} MHz (MEM {})\n", index++, gpu.compute_major, gpu.compute_minor,
                gpu.name, gpu.core_clock_mhz, gpu.memory_clock_mhz);
     fmt::print(stderr, "        PCI {}, {} MB, {}\n", gpu.pci_address, gpu.memory_bytes >> 20, gpu.uuid);
+    if (!gpu.unusable.empty()) fmt::print(stderr, "        Cannot be used: {}\n", gpu.unusable);
   }
   return ExitStatus::success;
 }

@@ -4,6 +4,7 @@
 #include "config/command_line.hpp"
 #include "src/commands/commands.hpp"
 #include "src/commands/process.hpp"
+#include "src/commands/version.hpp"
 #include "src/console/log.hpp"
 #include "src/engine/devices.hpp"
 #include "src/engine/worker_side.hpp"
@@ -31,7 +32,7 @@ ExitStatus run_command(std::span<const std::string> arguments, const Platform& p
     case Command::demo:
       return run_demo(context);
     case Command::version:
-      return print("warpminer " WARPMINER_VERSION "\n");
+      return print(version_text());
     case Command::benchmark:
       return run_benchmark(context);
     case Command::self_test:

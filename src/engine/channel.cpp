@@ -16,7 +16,7 @@ constexpr size_t largest_message = 160 << 10;
 void members(auto& visit, Work& m) { visit(m.message, m.nonce, m.goal); }
 void members(auto& visit, GpuInfo& m) {
   visit(m.ordinal, m.name, m.pci_address, m.uuid, m.compute_major, m.compute_minor, m.multiprocessors, m.core_clock_mhz,
-        m.memory_clock_mhz, m.memory_bytes);
+        m.memory_clock_mhz, m.memory_bytes, m.unusable);
 }
 void members(auto& visit, message::Load& m) { visit(m.algorithm, m.batch); }
 void members(auto& visit, message::Assign& m) { visit(m.piece, m.work, m.range); }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "algos/cpu_searcher.hpp"
+#include "src/console/log.hpp"
 
 namespace warpminer {
 namespace {
@@ -60,6 +61,20 @@ std::vector<Device> chosen_devices(const Settings& settings, const std::vector<G
   return devices;
 }
 
+bool is_unusable(const Device& device) { return device.gpu && !device.gpu->unusable.empty(); }
+
+// One old card does not stop a rig, unless it was asked for by name.
+void leave_out_unusable(std::vector<Device>& devices, bool named) {
+  const bool fatal = named || std::ranges::all_of(devices, is_unusable);
+  for (const Device& device : devices) {
+    if (!is_unusable(device)) continue;
+    const std::string card = fmt::format("{} ({})", device.label, device.name);
+    if (fatal) throw CudaError(fmt::format("{} cannot be used: {}", card, device.gpu->unusable));
+    log::warning("{} is left out: {}", card, device.gpu->unusable);
+  }
+  std::erase_if(devices, is_unusable);
+}
+
 }  // namespace
 
 u32 usable_cores() {
@@ -90,6 +105,7 @@ std::vector<Device> select_devices(const Settings& settings, const std::vector<G
       cards[i]->label = fmt::format("GPU T{}", i);
     }
   }
+  leave_out_unusable(devices, !settings.devices.empty());
   return devices;
 }
 

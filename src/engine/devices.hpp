@@ -31,7 +31,8 @@ u32 usable_cores();
 // Whether select_devices() needs the list of GPUs, which takes a while to get.
 bool may_use_gpus(const Settings& settings);
 
-// Applies -d, -t and the options that have a value for each card. Throws MissingDevice or UsageError.
+// Applies -d, -t and the options that have a value for each card. Throws MissingDevice or UsageError, and
+// CudaError if this build cannot run on a card that -d names, or on any card.
 std::vector<Device> select_devices(const Settings& settings, const std::vector<GpuInfo>& gpus);
 
 }  // namespace warpminer

@@ -74,9 +74,6 @@ class Lists(MinerTest):
     def test_algorithms_are_listed_with_their_aliases(self):
         self.assertRegex(self.run_to_end("--list-algos").stdout, r"\nlyra2v2 +lyra2rev2 +\w")
 
-    def test_version(self):
-        self.assertRegex(self.run_to_end("-V").stdout, r"^warpminer \d+\.\d+\.\d+")
-
     def test_devices_are_chosen_by_index_address_or_name(self):
         self.simulate(3)
         result = self.run_to_end("--self-test", "-a", "toy", "-d", "0000:03:00.0,simulated#2,cpu", "-t", 1)

@@ -45,7 +45,9 @@ void watch_process() {
 std::vector<Worker> workers_for(Devices devices) {
   std::vector<Worker> workers;
   if (devices.gpus) {
-    for (const GpuInfo& gpu : or_nothing(list_gpus)) workers.push_back(gpu_worker(gpu.name, gpu.ordinal));
+    for (const GpuInfo& gpu : or_nothing(list_gpus)) {
+      if (gpu.unusable.empty()) workers.push_back(gpu_worker(gpu.name, gpu.ordinal));
+    }
   }
   const u32 threads = dcurl_threads(std::getenv("DCURL_NUM_CPU"), u32(workers.size()), count_cores());
   if (devices.cpu) workers.insert(workers.end(), threads, cpu_worker());

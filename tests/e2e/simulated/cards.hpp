@@ -2,6 +2,7 @@
 //
 // gpuN.json describes card N. Every key is optional:
 //   rate       hashes a second of the toy algorithm; other algorithms run on the CPU
+//   sm, driver   its architecture and its driver's CUDA version, such as 86 and 13000, which main.cpp's build must suit
 //   free_mb    free memory, of which a nonce of the toy algorithm then needs 1 kB
 //   fault      "error": every batch throws; "hang"; "crash"; "blind": every batch ends at once, with no hits;
 //              after the self-test, "skip": it leaves out a quarter of the nonces, and "flip": its hits are wrong

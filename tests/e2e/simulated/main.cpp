@@ -69,17 +69,21 @@ class SimulatedSearcher final : public Searcher {
 };
 
 std::vector<GpuInfo> list_cards() {
+  const CudaBuild build{.version = 13010, .machine_code = {75, 86}, .ptx = {75}};
   std::vector<GpuInfo> cards(card_count());
   for (int card = 0; card < std::ssize(cards); card++) {
+    const int architecture = int(card_state(card)["sm"].integer().value_or(75));
+    const int driver = int(card_state(card)["driver"].integer().value_or(build.version));
     cards[card] = {.name = "Simulated GPU",
                    .pci_address = fmt::format("0000:{:02x}:00.0", card + 1),
                    .uuid = uuid_of(card),
-                   .compute_major = 7,
-                   .compute_minor = 5,
+                   .compute_major = architecture / 10,
+                   .compute_minor = architecture % 10,
                    .multiprocessors = 68,
                    .core_clock_mhz = 1800,
                    .memory_clock_mhz = 7000,
-                   .memory_bytes = u64{8} << 30};
+                   .memory_bytes = u64{8} << 30,
+                   .unusable = why_unusable(build, architecture, driver)};
   }
   return cards;
 }
