@@ -91,7 +91,9 @@ std::string server_trouble(const TransferFailure& failure, const std::string& de
     case CURLE_SSL_PINNEDPUBKEYNOTMATCH:
       return certificate_trouble(failure, detail, server);
     case CURLE_SSL_CACERT_BADFILE:
-      return fmt::format("cannot load the trusted certificates ({}): give --cert a file in PEM form", detail);
+      return fmt::format(
+          "cannot load the trusted certificates ({}): give --cert a file in PEM form, or install ca-certificates",
+          detail);
     case CURLE_SSL_CONNECT_ERROR:
       return not_tls();
     case CURLE_OPERATION_TIMEDOUT:

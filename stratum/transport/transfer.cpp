@@ -1,6 +1,7 @@
 #include "stratum/transport/transfer.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "stratum/transport/diagnosis.hpp"
 #include "stratum/transport/waiter.hpp"
@@ -27,6 +28,20 @@ void set_proxy(CURL* easy, const std::optional<Proxy>& proxy) {
   curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
   if (proxy->user) curl_easy_setopt(easy, CURLOPT_PROXYUSERNAME, proxy->user->c_str());
   if (proxy->password) curl_easy_setopt(easy, CURLOPT_PROXYPASSWORD, proxy->password->c_str());
+}
+
+// The libcurl of a portable package names a file of authorities that this machine does not have.
+void use_host_authorities(CURL* easy) {
+  const char* built_in = curl_version_info(CURLVERSION_NOW)->cainfo;
+  if (built_in == nullptr || access(built_in, R_OK) == 0) return;
+  // Debian, Ubuntu and Arch; Fedora and Red Hat; SUSE.
+  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+                           "/etc/ssl/ca-bundle.pem"}) {
+    if (access(file, R_OK) != 0) continue;
+    curl_easy_setopt(easy, CURLOPT_CAINFO, file);
+    curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, file);
+    return;
+  }
 }
 
 void set_trust(CURL* easy, const TlsSettings& tls) {
@@ -68,6 +83,7 @@ Transfer::Transfer(const PoolSettings& settings, PoolAddress address)
   curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);  // do not wait for a name lookup that hangs
 #endif
   set_proxy(easy, settings.proxy);
+  use_host_authorities(easy);
   set_trust(easy, settings.tls);
 }
 
