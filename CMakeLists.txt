@@ -16,12 +16,14 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(CURL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12.2)
+  # Without this, <fmt/core.h> no longer declares fmt::format.
+  target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
 
 # A folder may include only from those before it.
-foreach(folder base cuda algos stratum config src)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+foreach(folder base cuda algos stratum config src packaging)
+  add_subdirectory(${folder})
 endforeach()
 
 if(WARPMINER_TESTS)

@@ -27,19 +27,9 @@ std::string paragraph(std::string head, size_t indent, std::string_view text) {
   return page;
 }
 
-std::string entry(const Option& option, const Option* next) {
-  std::string head = fmt::format("{} {} --{}{} {}", option.scope == Scope::all_pools ? '*' : ' ',
-                                 option.letter != 0 ? fmt::format("-{},", option.letter) : "   ",
-                                 option.scope == Scope::one_pool ? "pool-" : "", option.name, option.argument);
-  std::string help(option.help);
-  if (next != nullptr && next->help.empty() && next->scope != Scope::ignored) {
-    help += fmt::format("; also --{}", next->name);
-  }
-  const Json usual = option.value.get();
-  if (usual.string() || usual.number().value_or(0) != 0) {
-    help += fmt::format(" (default: {})", usual.string() ? std::string(*usual.string()) : usual.dump());
-  }
-  return paragraph(std::move(head), help_column, help);
+std::string heading(const Option& option) {
+  return fmt::format("{} {} {} {}", option.scope == Scope::all_pools ? '*' : ' ',
+                     option.letter != 0 ? fmt::format("-{},", option.letter) : "   ", option.flag(), option.argument);
 }
 
 std::string mining_usage() {
@@ -67,6 +57,19 @@ std::string mining_notes(const Options& options, Algorithms algorithms) {
 
 }  // namespace
 
+std::string description(const Options& options, size_t index) {
+  std::string text(options[index].help);
+  if (index + 1 < options.size()) {
+    const Option& next = options[index + 1];
+    if (next.help.empty() && next.scope != Scope::ignored) text += fmt::format("; also --{}", next.name);
+  }
+  const Json usual = options[index].value.get();
+  if (usual.string() || usual.number().value_or(0) != 0) {
+    text += fmt::format(" (default: {})", usual.string() ? std::string(*usual.string()) : usual.dump());
+  }
+  return text;
+}
+
 std::string help_text(const Subcommand* subcommand, const Options& options, Algorithms algorithms) {
   std::string text = subcommand == nullptr ? mining_usage()
                                            : fmt::format("Usage: warpminer {} {}\n{}\n", subcommand->name,
@@ -76,7 +79,7 @@ std::string help_text(const Subcommand* subcommand, const Options& options, Algo
     const Option& option = options[i];
     if (option.help.empty()) continue;
     if (std::exchange(section, option.section) != option.section) text += fmt::format("\n{}:\n", section);
-    text += entry(option, i + 1 < options.size() ? &options[i + 1] : nullptr);
+    text += paragraph(heading(option), help_column, description(options, i));
   }
   return subcommand == nullptr ? text + mining_notes(options, algorithms) : text;
 }

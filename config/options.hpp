@@ -25,6 +25,7 @@ struct Option {
 
   [[nodiscard]] bool per_pool() const { return scope != Scope::program && scope != Scope::ignored; }
   [[nodiscard]] bool has_pool_flag() const { return scope == Scope::all_pools || scope == Scope::one_pool; }
+  [[nodiscard]] std::string flag() const { return (scope == Scope::one_pool ? "--pool-" : "--") + std::string(name); }
 };
 
 using Options = std::vector<Option>;

@@ -1,0 +1,12 @@
+# What `cmake --install` and the Debian package hold. The component `iota` is the libraries, and `miner` the rest.
+include(GNUInstallDirs)
+
+install(TARGETS warpminer RUNTIME COMPONENT miner)
+install(FILES ../README.md TYPE DOC COMPONENT miner)
+install(FILES ../LICENSE TYPE DOC RENAME copyright COMPONENT miner)
+install(DIRECTORY ../docs ../config/samples TYPE DOC COMPONENT miner)
+install(FILES systemd/warpminer.service DESTINATION lib/systemd/system COMPONENT miner)
+
+add_subdirectory(manual)
+add_subdirectory(iota)
+add_subdirectory(debian)
