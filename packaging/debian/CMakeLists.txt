@@ -6,7 +6,8 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "fee-free cryptocurrency miner for NVIDIA 
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "It mines on Stratum pools or solo, with ccminer's flags, config file and API.
 It comes with libraries for IOTA's proof of work, and with a systemd unit that
-stays off until it is enabled. To use a GPU it needs only NVIDIA's driver.")
+stays off until it is enabled. To use a GPU it needs only NVIDIA's driver:
+the CUDA runtime is compiled in, under the licence of NVIDIA's CUDA Toolkit.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

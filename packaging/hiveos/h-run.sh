@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# HiveOS runs this to start the miner, after h-config.sh.
+cd "$(dirname "${BASH_SOURCE[0]}")" || exit 1
+# shellcheck source=packaging/hiveos/h-manifest.conf
+source ./h-manifest.conf
+
+if [[ ! -s $CUSTOM_CONFIG_FILENAME ]]; then
+  echo "warpminer: the flight sheet gave no config file. Correct it as the message above says." >&2
+  exit 1
+fi
+mapfile -t arguments < <(jq -r '._arguments[]' "$CUSTOM_CONFIG_FILENAME")
+mkdir -p "$(dirname "$CUSTOM_LOG_BASENAME")"
+
+# The port comes last, since h-stats.sh depends on it. The miner writes its own log, but for a refusal to start.
+exec ./warpminer --config "$CUSTOM_CONFIG_FILENAME" "${arguments[@]}" --api-bind "$WARPMINER_API_PORT" \
+  2> >(tee -a "$CUSTOM_LOG_BASENAME.log" >&2)
