@@ -1,0 +1,44 @@
+"""What the tests of packages share: running other programs, and the proof that an installed miner works."""
+
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+
+def run(*command, status=0, **options):
+    """Checks the exit status, and returns stdout and stderr as one text."""
+    result = subprocess.run(
+        list(map(str, command)),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        **{"cwd": "/", **options},
+    )
+    if result.returncode != status:
+        raise AssertionError(f"{command} ended with {result.returncode}, not {status}:\n{result.stdout[-8000:]}")
+    return result.stdout
+
+
+def require(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            raise unittest.SkipTest(f"no {program}")
+
+
+def temporary_folder(add_cleanup):
+    folder = tempfile.TemporaryDirectory()
+    add_cleanup(folder.cleanup)
+    return Path(folder.name)
+
+
+def assert_mines(test, *miner):
+    """The command passes the self-test of every algorithm, and the demo's pool accepts its shares."""
+    names = [line.split()[0] for line in run(*miner, "--list-algos").splitlines()[1:]]
+    test.assertIn("lyra2v2", names)
+    test.assertEqual(re.findall(r"\] (\S+): passed on reference, [CG]PU", run(*miner, "--self-test")), names)
+    test.assertIn("accepted: 3/3", run(*miner, "--demo", "--shares-limit", 3, "--time-limit", 120, "-b", 0))

@@ -1,0 +1,149 @@
+"""The packages that scripts/package makes of the last commit, each on a bare Debian.
+
+WARPMINER_RELEASE names a folder of packages to test in their place.
+"""
+
+import json
+import os
+import re
+import shutil
+import ssl
+import unittest
+from pathlib import Path
+
+from bare_root import BareRoot, host_release
+from harness import ROOT, Miner, wait_until
+from installed import assert_mines, require, run, temporary_folder
+from mock_pool import MockPool
+from real_peers import Certificate
+
+GLIBC_2_31 = "bullseye"
+FROM_TURING = "sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120 compute_75"
+BUILDS = {"cuda13": f"CUDA 13.0 with {FROM_TURING}", "cuda12": f"CUDA 12.9 with sm_61 sm_70 {FROM_TURING}"}
+EASY = 2**-16
+
+
+def setUpModule():
+    global release
+    if "WARPMINER_RELEASE" in os.environ:
+        release = Path(os.environ["WARPMINER_RELEASE"]).resolve()
+        return
+    require("micromamba")
+    clone = temporary_folder(unittest.addModuleCleanup)
+    run("git", "clone", f"file://{ROOT}", clone)
+    run(clone / "scripts/package")
+    release = clone / "build/release"
+
+
+def package(pattern):
+    [file] = release.glob(pattern)
+    return file
+
+
+class TlsPool(MockPool):
+    def __init__(self, certificate):
+        self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        self.context.load_cert_chain(certificate.file, certificate.key)
+        super().__init__(EASY)
+
+    def adopt(self, connection):
+        super().adopt(self.context.wrap_socket(connection, server_side=True, do_handshake_on_connect=False))
+
+
+class Sums(unittest.TestCase):
+    def test_each_of_the_four_packages_has_its_sum(self):
+        self.assertEqual(run("sha256sum", "--check", "SHA256SUMS", cwd=release).count(": OK"), 4)
+
+
+class Archives(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.root = BareRoot(GLIBC_2_31, cls.addClassCleanup)
+        for flavour in BUILDS:
+            (cls.root.folder / flavour).mkdir()
+            run("tar", "-xf", package(f"*-{flavour}.tar.gz"), "--strip-components=1", cwd=cls.root.folder / flavour)
+
+    def test_they_work_on_glibc_2_31_with_nothing_installed(self):
+        self.assertIn(" 2.31\n", self.root.run("ldd", "--version"))
+        for flavour, build in BUILDS.items():
+            with self.subTest(flavour):
+                assert_mines(self, *self.root.enter, f"/{flavour}/warpminer")
+                self.assertRegex(self.root.run(f"/{flavour}/warpminer", "-V"), rf"\ncommit [0-9a-f]+\n{build}\n")
+
+    def test_only_glibc_comes_from_the_host(self):
+        for flavour in BUILDS:
+            found = re.findall(r"(\S+) => (\S+)", self.root.run("ldd", f"/{flavour}/warpminer"))
+            from_host = {name.split(".")[0] for name, path in found if not path.startswith(f"/{flavour}/lib/")}
+            self.assertIn("libc", from_host)
+            self.assertLessEqual(from_host, {"libc", "libdl", "libm", "libpthread", "libresolv", "librt"})
+
+    def test_they_hold_licences_and_no_path_of_the_machine_that_built_them(self):
+        for flavour in BUILDS:
+            folder = self.root.folder / flavour
+            for name in ("libcurl", "openssl", "libmicrohttpd", "libstdcxx", "fmt", "cuda-cudart-static_linux-64"):
+                self.assertNotIn(os.listdir(folder / "licenses" / name), ([], ["recipe"]))
+            run("grep", "-rl", "build/package", folder / "warpminer", folder / "lib", status=1)
+
+    def test_tls_trusts_the_authorities_of_the_host(self):
+        folder = temporary_folder(self.addCleanup)
+        certificate, other = Certificate(folder), Certificate(folder, "DNS:other.example")
+        pool = TlsPool(certificate)
+        self.addCleanup(pool.close)
+        arguments = ["-a", "keccak", "-o", f"stratum+ssl://127.0.0.1:{pool.port}", "-u", "user", "-b", 0, "-r", 0]
+
+        def mine(status):
+            return self.root.run("/cuda13/warpminer", *arguments, "--shares-limit", 1, status=status)
+
+        self.assertIn("install ca-certificates", mine(2))
+        for name in (
+            "ssl/certs/ca-certificates.crt",
+            "pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+            "ssl/ca-bundle.pem",
+        ):
+            with self.subTest(name):
+                authorities = self.root.folder / "etc" / name
+                authorities.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(other.file, authorities)
+                self.assertIn("is not trusted", mine(2))
+                shutil.copy(certificate.file, authorities)
+                self.assertIn("accepted: 1/1", mine(0))
+                authorities.unlink()
+
+
+class HiveOs(unittest.TestCase):
+    def test_it_mines_and_reports_from_where_hiveos_unpacks_it(self):
+        root = BareRoot(GLIBC_2_31, self.addCleanup)
+        root.install("jq")
+        custom = root.folder / "hive/miners/custom"
+        custom.mkdir(parents=True)
+        run("tar", "-xf", package("warpminer-*[0-9].[0-9].tar.gz"), cwd=custom)
+        self.assertIn(BUILDS["cuda12"], root.run("/hive/miners/custom/warpminer/warpminer", "-V"))
+
+        pool = MockPool(EASY)
+        self.addCleanup(pool.close)
+        shutil.copy(ROOT / "tests/packaging/hive-agent", root.folder)
+        (root.folder / "sheet").write_text(f"CUSTOM_URL=127.0.0.1:{pool.port} CUSTOM_ALGO=keccak CUSTOM_TEMPLATE=me")
+        agent = [*root.enter, "/hive-agent", "/hive/miners/custom/warpminer", "/sheet"]
+        miner = Miner(*agent[1:], "run", program=agent[0])
+        self.addCleanup(miner.wait)
+        self.addCleanup(miner.process.kill)  # unshare passes no other signal on
+        miner.expect("accepted: 2/2")
+        wait_until(lambda: json.loads(run(*agent, "stats"))["khs"] > 0, "a rate")
+        self.assertGreaterEqual(json.loads(run(*agent, "stats"))["stats"]["ar"][0], 2)
+
+
+class DebianPackage(unittest.TestCase):
+    def test_it_installs_with_its_dependencies_enables_nothing_and_leaves_nothing(self):
+        root = BareRoot(host_release(), self.addCleanup)
+        shutil.copy(package("*.deb"), root.folder / "warpminer.deb")
+        root.install("/warpminer.deb")
+        (root.folder / "warpminer.deb").unlink()
+        assert_mines(self, *root.enter, "warpminer")
+        self.assertIn(BUILDS["cuda13"], root.run("warpminer", "-V"))
+        self.assertIn("Java_", root.run("sh", "-c", "grep -aoh Java_ /usr/lib/*/libdcurl.so"))
+        self.assertNotIn("not found", root.run("sh", "-c", "ldd /usr/lib/*/lib[cd]curl.so"))
+
+        root.install("systemd")
+        self.assertEqual(root.run("systemctl", "is-enabled", "warpminer", status=1), "disabled\n")
+        root.run("apt-get", "remove", "-y", "warpminer")
+        self.assertEqual(root.run("find", "/etc", "/usr", "-name", "*warpminer*"), "")
