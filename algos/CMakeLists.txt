@@ -1,6 +1,6 @@
 # The interfaces and value types, with no CUDA in them.
 warpminer_library(algos
-  SOURCES algorithm.cpp batch_memory.cpp cpu_searcher.cpp merkle.cpp target.cpp work.cpp
+  SOURCES algorithm.cpp batch_memory.cpp cpu_searcher.cpp merkle.cpp target.cpp variant_tuner.cpp work.cpp
   USES warpminer_base OpenSSL::Crypto)
 target_compile_definitions(warpminer_algos PUBLIC WARPMINER_CUDA=$<BOOL:${WARPMINER_CUDA}>)
 

@@ -32,7 +32,7 @@ Goal goal_with_probability(GoalKind kind, double chance) {
 
 Bytes Layout::parse(std::string_view text) const {
   Bytes message = notation->parse(text);
-  const char* unit = notation == &hex_notation ? "bytes" : "trytes";
+  const char* unit = notation->parse == parse_hex ? "bytes" : "trytes";
   if (message_size != 0 && message.size() != message_size) {
     throw std::invalid_argument(
         fmt::format("the input has {} {}, but must have {}", message.size(), unit, message_size));

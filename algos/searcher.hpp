@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "algos/work.hpp"
@@ -33,6 +35,9 @@ class Searcher {
   virtual ~Searcher() = default;
   [[nodiscard]] virtual BatchLimits limits() const = 0;
 
+  // Kernels that give the same results, of which the searcher settles on the fastest. The default comes first.
+  [[nodiscard]] virtual std::vector<std::string> variants() const { return {"default"}; }
+
   // Queues a batch of 1 to limits().most nonces, with any start, up to the field's last nonce.
   virtual void submit(const Work& work, NonceRange range) = 0;
 
@@ -43,10 +48,11 @@ class Searcher {
 enum class InstructionSet : u8 { sse2, avx2, avx512 };
 
 struct CudaSetup {
-  int device = 0;               // CUDA's ordinal
-  u64 batch = 0;                // the largest batch wanted, or 0 for the algorithm's default
-  u64 memory_limit = 0;         // use no more device memory than this, even if more is free; 0 for no limit
-  u32 shared_memory_limit = 0;  // use no more a multiprocessor than this, as a smaller card must; 0 for no limit
+  int device = 0;                 // CUDA's ordinal
+  u64 batch = 0;                  // the largest batch wanted, or 0 for the algorithm's default
+  u64 memory_limit = 0;           // use no more device memory than this, even if more is free; 0 for no limit
+  u32 shared_memory_limit = 0;    // use no more a multiprocessor than this, as a smaller card must; 0 for no limit
+  std::optional<size_t> variant;  // use only this one of Searcher::variants()
 };
 
 using CpuSearcherFactory = std::unique_ptr<Searcher> (*)(InstructionSet);

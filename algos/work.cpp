@@ -1,5 +1,6 @@
 #include "algos/work.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "algos/ternary.hpp"
@@ -13,7 +14,7 @@ bool meets(ByteView digest, const Goal& goal) {
 
 Goal as_searched(const Goal& goal) {
   if (const auto* target = std::get_if<Target>(&goal)) return Target::with_top_word(target->top_word());
-  return goal;
+  return Weight{std::min(std::get<Weight>(goal).zero_trits, 32U)};
 }
 
 double probability(const Goal& goal) {

@@ -21,8 +21,8 @@ using Digest = Bytes;
 
 bool meets(ByteView digest, const Goal& goal);
 
-// The easiest goal that a searcher may apply in place of `goal`: kernels compare only a target's top word. A candidate
-// that misses even this one is a wrong result.
+// The easiest goal that a searcher may apply in place of `goal`: kernels compare only a target's top word, or the last
+// 32 trits. A candidate that misses even this one is a wrong result.
 Goal as_searched(const Goal& goal);
 
 // The chance that one hash meets the goal.

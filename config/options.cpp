@@ -156,6 +156,7 @@ void add_device_options(Options& table, Settings& s) {
     threads_option(s),
     {'i', "intensity", "LIST", "2^N nonces in a batch, N from 8 to 31 (default: sized by time)",
      numbers(s.cards.intensity, {0, 31.999})},
+    {0, "no-autotune", "", "keep each card's default kernel, without trying the others", turns_off(s.autotune)},
     {0, "max-temp", "C", "pause a card that is hotter than this", number(s.temperature.pause, celsius)},
     {0, "resume-temp", "C", "and until it is down to this", number(s.temperature.resume, celsius)},
     {0, "on-gpu-failure", "continue|exit", "what follows when a card keeps failing", on_gpu_failure(s.on_gpu_failure)},
@@ -240,7 +241,7 @@ void add_ignored_options(Options& table) {
         "interactive", "led", "pstate", "texture-cache", "tlimit", "vote"}) {
     ignore(0, name, "X");
   }
-  for (const char* name : {"api-mcast", "no-autotune", "trust-pool"}) ignore(0, name, "");
+  for (const char* name : {"api-mcast", "trust-pool"}) ignore(0, name, "");
 }
 
 Options subcommand_options(Settings& s, Algorithms algorithms) {

@@ -160,6 +160,7 @@ struct Settings {
   std::vector<DeviceChoice> devices;  // empty: every GPU, or else the CPU
   int threads = 0;                    // 0: a thread for each core, or a worker for each GPU
   CardLists cards;
+  bool autotune = true;
   bool keep_clocks = false;
   int rate_window_seconds = 10;
   Threshold temperature;

@@ -54,8 +54,14 @@ Stream make_stream() {
 
 Event make_sleeping_event() {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming), "creating an event");
+  check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync), "creating an event");
   return Event(event);
+}
+
+double seconds_between(const Event& earlier, const Event& later) {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, earlier.get(), later.get()), "timing a batch");
+  return milliseconds / 1e3;
 }
 
 }  // namespace warpminer

@@ -53,6 +53,7 @@ Stream make_stream();
 
 // Waiting for it leaves the core free.
 Event make_sleeping_event();
+double seconds_between(const Event& earlier, const Event& later);
 
 template <class T>
 DeviceArray<T> device_array(size_t count) {

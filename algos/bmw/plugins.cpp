@@ -2,6 +2,16 @@
 #include "algos/bmw/chains.hpp"
 #include "algos/cpu_searcher.hpp"
 
+namespace warpminer {
+
+Bmw256::Bmw256(ByteView header) : block(bmw256_midstate(header), bmw::last_block(le_words<u32, 4>(&header[64]), 80)) {}
+
+Bmw512::Bmw512(ByteView header)
+    : block(bmw::initial_state<u64>(), bmw::last_block(le_words<u64, 10>(header.data()), 80)),
+      nbits(load_le<u32>(&header[72])) {}
+
+}  // namespace warpminer
+
 namespace warpminer::plugins {
 namespace {
 

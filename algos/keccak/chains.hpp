@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algos/primitives/keccak.hpp"
+#include "algos/primitives/pipes.hpp"
 #include "algos/searcher.hpp"
 
 namespace warpminer {
@@ -15,7 +16,7 @@ struct KeccakChain {
 
   explicit KeccakChain(ByteView bytes) : header(le_words<u64, 10>(bytes.data())) { header[9] &= 0xffffffff; }
 
-  template <class W>
+  template <Pipe = Pipe::any, class W>
   [[nodiscard]] WARPMINER_INLINE W top_word(W nonce) const {
     return on_wide_words(std::array<W, 2>{W{}, nonce}, [&]<class Wide>(const std::array<Wide, 1>& last_lane) {
       auto message = splat_each<Wide>(header);
@@ -32,6 +33,6 @@ using Sha3d = KeccakChain<keccak::Suffix::sha3, 2>;
 using Sha3t = KeccakChain<keccak::Suffix::sha3, 3>;
 
 template <class Chain>
-std::unique_ptr<Searcher> sliced_keccak_searcher(const CudaSetup& setup);
+std::unique_ptr<Searcher> keccak_cuda_searcher(const CudaSetup& setup);
 
 }  // namespace warpminer

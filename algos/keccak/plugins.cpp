@@ -28,7 +28,7 @@ extern const Algorithm keccak{
     .reference = keccak256,
     .known_answer = smartcash_block,
     .cpu = simd_searcher<Keccak>,
-    .cuda = WARPMINER_IF_CUDA(sliced_keccak_searcher<Keccak>),
+    .cuda = WARPMINER_IF_CUDA(keccak_cuda_searcher<Keccak>),
 };
 
 extern const Algorithm keccakc{
@@ -39,7 +39,7 @@ extern const Algorithm keccakc{
     .reference = keccak256,
     .known_answer = smartcash_block,
     .cpu = simd_searcher<Keccak>,
-    .cuda = WARPMINER_IF_CUDA(sliced_keccak_searcher<Keccak>),
+    .cuda = WARPMINER_IF_CUDA(keccak_cuda_searcher<Keccak>),
 };
 
 extern const Algorithm sha3d{
@@ -57,7 +57,7 @@ extern const Algorithm sha3d{
             .nonce = 0x23c6182e,
         },
     .cpu = simd_searcher<Sha3d>,
-    .cuda = WARPMINER_IF_CUDA(sliced_keccak_searcher<Sha3d>),
+    .cuda = WARPMINER_IF_CUDA(keccak_cuda_searcher<Sha3d>),
 };
 
 extern const Algorithm sha3t{
@@ -75,7 +75,7 @@ extern const Algorithm sha3t{
             .nonce = 0xb6581a69,
         },
     .cpu = simd_searcher<Sha3t>,
-    .cuda = WARPMINER_IF_CUDA(sliced_keccak_searcher<Sha3t>),
+    .cuda = WARPMINER_IF_CUDA(keccak_cuda_searcher<Sha3t>),
 };
 
 }  // namespace warpminer::plugins

@@ -10,9 +10,7 @@
 
 namespace warpminer::keccak {
 
-// The nonces base to base + 31, as the upper half of a lane. `counter` is counter_slice(), and base a multiple of 32.
-WARPMINER_DEVICE Slice nonce_slice(u32 base, Slice counter) { return Slice::of(u64{base} << 32) ^ counter; }
-
+// The nonces 0 to 31, as the upper half of a lane.
 WARPMINER_DEVICE Slice counter_slice() {
   const u32 thread = threadIdx.x % 32;
   if (thread == 16) return {0xaaaaaaaa, 0xcccccccc};
@@ -23,9 +21,13 @@ WARPMINER_DEVICE Slice counter_slice() {
 // A bit for each state whose lane has none of the `forbidden` bits.
 WARPMINER_DEVICE u32 states_without(Slice lane, Slice forbidden) {
   u32 found = (lane.even & forbidden.even) | (lane.odd & forbidden.odd);
+#if __CUDA_ARCH__ >= 800
+  return ~__reduce_or_sync(~0U, found);
+#else
   WARPMINER_UNROLL
   for (int distance = 1; distance < 32; distance *= 2) found |= __shfl_xor_sync(~0U, found, distance);
   return ~found;
+#endif
 }
 
 // Gives thread t the upper half of state t's lane.
@@ -40,15 +42,16 @@ WARPMINER_DEVICE u32 upper_half_of_own_state(Slice lane) {
   return word;
 }
 
-template <class Chain, int threads, int blocks, int unroll>
-__global__ void __launch_bounds__(threads, blocks)
+constexpr u32 sliced_threads = 512;
+
+template <class Chain>
+__global__ void __launch_bounds__(sliced_threads, 1)
     search_sliced(const __grid_constant__ Chain chain, u32 first, u32 count, u32 target, HitQueue* hits) {
-  __shared__ SlicedConstants constants;
+  __shared__ std::array<Slice, sliced_constants.size()> constants;
   __shared__ std::array<std::array<Slice, 32>, 10> header;
   const u32 thread = threadIdx.x % 32;
-  constants.fill();
-  for (u32 lane = threadIdx.x / 32; lane < 10; lane += threads / 32)
-    header[lane][thread] = Slice::of(chain.header[lane]);
+  for (u32 i = threadIdx.x; i < constants.size(); i += sliced_threads) constants[i] = sliced_constants[i];
+  if (const u32 lane = threadIdx.x / 32; lane < header.size()) header[lane][thread] = Slice::of(chain.header[lane]);
   __syncthreads();
 
   const Slice counter = counter_slice();
@@ -56,16 +59,15 @@ __global__ void __launch_bounds__(threads, blocks)
   const u32 skipped = first % 32;
   // The loop is the same for the whole block, or the compiler would guard every shuffle against divergence.
   WARPMINER_ROLLED
-  for (u32 start = blockIdx.x * threads; start < count + skipped; start += gridDim.x * threads) {
+  for (u32 start = blockIdx.x * sliced_threads; start < count + skipped; start += gridDim.x * sliced_threads) {
     const u32 group = start + threadIdx.x - thread;
     std::array<Slice, 10> message{};
     WARPMINER_UNROLL
     for (int lane = 0; lane < 10; lane++) message[lane] = header[lane][thread];
-    message[9] = message[9] ^ nonce_slice(first - skipped + group, counter);
-
-    auto digest = hash_256<unroll>(message, Chain::suffix, constants);
+    message[9] = message[9] ^ counter ^ Slice::of(u64{first - skipped + group} << 32);
+    auto digest = hash_256(message, Chain::suffix, constants.data());
     WARPMINER_UNROLL
-    for (int i = 1; i < Chain::times; i++) digest = hash_256<unroll>(digest, Chain::suffix, constants);
+    for (int i = 1; i < Chain::times; i++) digest = hash_256(digest, Chain::suffix, constants.data());
 
     if (__all_sync(~0U, states_without(digest[3], leading_zeros) == 0)) continue;
     const u32 offset = group + thread - skipped;

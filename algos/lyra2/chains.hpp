@@ -33,24 +33,21 @@ WARPMINER_INLINE Words<W> skein_stage(const Words<W>& input) {
   return on_wide_words(input, [](const auto& wide) { return skein::hash(wide); });
 }
 
-template <class W>
-WARPMINER_INLINE Words<W> bmw_stage(const Words<W>& input) {
-  return bmw::digest(bmw::initial_state<W>(), bmw::last_block(input, 32));
-}
-
 // Each chain's run() gives its digest or, where Groestl ends it, Groestl's input.
 
 struct Lyra2v2Stages {
+  static constexpr lyra2::Variant variant = lyra2::v2;
   static constexpr bool ends_with_groestl = false;
 
   template <class W, class Stages>
   WARPMINER_INLINE static Words<W> run(const Words<W>& blake, Stages& stages) {
-    const Words<W> lyra2 = stages.template lyra2<lyra2::v2>(cubehash::hash(stages.keccak(blake)));
-    return bmw_stage(cubehash::hash(skein_stage(lyra2)));
+    const Words<W> lyra2 = stages.template lyra2<variant>(cubehash::hash(stages.keccak(blake)));
+    return bmw::hash(cubehash::hash(skein_stage(lyra2)));
   }
 };
 
 struct Lyra2v3Stages {
+  static constexpr lyra2::Variant variant = lyra2::v3;
   static constexpr bool ends_with_groestl = false;
 
   template <class W, class Stages>
@@ -59,24 +56,26 @@ struct Lyra2v3Stages {
     WARPMINER_ROLLED
     for (int i = 0; i < 2; i++) {
       if (i == 1) words = cubehash::hash(words);
-      words = stages.template lyra2<lyra2::v3>(words);
+      words = stages.template lyra2<variant>(words);
     }
-    return bmw_stage(words);
+    return bmw::hash(words);
   }
 };
 
 struct Lyra2zStages {
+  static constexpr lyra2::Variant variant = lyra2::z;
   static constexpr bool ends_with_groestl = false;
 
   template <class W, class Stages>
   WARPMINER_INLINE static Words<W> run(const Words<W>& blake, Stages& stages) {
-    return stages.template lyra2<lyra2::z>(blake);
+    return stages.template lyra2<variant>(blake);
   }
 };
 
 // Lyra2RE has one Lyra2. Allium has two, with CubeHash between them.
 template <int lyra2_count>
 struct Lyra2reStages {
+  static constexpr lyra2::Variant variant = lyra2::re;
   static constexpr bool ends_with_groestl = true;
 
   template <class W, class Stages>
@@ -85,7 +84,7 @@ struct Lyra2reStages {
     WARPMINER_ROLLED
     for (int i = 0; i < lyra2_count; i++) {
       if (i == 1) words = cubehash::hash(words);
-      words = stages.template lyra2<lyra2::re>(words);
+      words = stages.template lyra2<variant>(words);
     }
     return skein_stage(words);
   }
@@ -94,6 +93,7 @@ struct Lyra2reStages {
 // BLAKE-256 of the header, and then the rest.
 template <class Rest>
 struct Lyra2Chain {
+  static constexpr int matrix_size = Rest::variant.size;
   static constexpr bool ends_with_groestl = Rest::ends_with_groestl;
 
   blake::Header<14> header;
@@ -102,7 +102,7 @@ struct Lyra2Chain {
 
   template <class W, class Stages>
   WARPMINER_INLINE Words<W> run(W nonce, Stages& stages) const {
-    return Rest::run(header.digest(nonce), stages);
+    return Rest::run(header.digest<Pipe::multiplier>(nonce), stages);
   }
 
   template <SimdWord W>

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "algos/lyra2/chains.hpp"
+#include "algos/primitives/keccak_sliced.cuh"
 #include "algos/primitives/lyra2_quad.cuh"
 #include "cuda/hit_queue.hpp"
 
@@ -15,23 +16,27 @@ namespace warpminer {
 
 constexpr u32 slot_bytes = 48 << 10;
 
-// A warp's turns with its slot. Warp w waits on barrier w, at which the warp before it in the ring arrives.
+// A warp's turns with its slot. The warps form crews, one warp to each slot, and a crew takes all the slots at once:
+// that keeps its warps in the same code, where twelve warps on their own would overflow the instruction cache.
+// Crew c waits on barrier c, at which the crew before it arrives.
 class SlotRing {
  public:
-  WARPMINER_DEVICE SlotRing(u32 slots, u32 warps)
-      : warp_(__shfl_sync(~0U, threadIdx.x / 32, 0)),
-        slot_(warp_ % slots),
-        next_(warp_ + slots < warps ? warp_ + slots : slot_) {
-    if (next_ == slot_) release();
+  WARPMINER_DEVICE explicit SlotRing(u32 slots) : threads_(2 * 32 * slots) {
+    // The shuffle tells the compiler that all this is the same for the whole warp.
+    const u32 warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
+    slot_ = warp % slots;
+    crew_ = warp / slots;
+    next_ = warp + slots < blockDim.x / 32 ? crew_ + 1 : 0;
+    if (next_ == 0) release();
   }
 
   // Takes the last turn that was passed on, so that no barrier is left half full.
   WARPMINER_DEVICE void close() const {
-    if (warp_ == slot_) acquire();
+    if (crew_ == 0) acquire();
   }
 
-  WARPMINER_DEVICE void acquire() const { asm volatile("bar.sync %0, 64;" ::"r"(warp_) : "memory"); }
-  WARPMINER_DEVICE void release() const { asm volatile("bar.arrive %0, 64;" ::"r"(next_) : "memory"); }
+  WARPMINER_DEVICE void acquire() const { asm volatile("bar.sync %0, %1;" ::"r"(crew_), "r"(threads_) : "memory"); }
+  WARPMINER_DEVICE void release() const { asm volatile("bar.arrive %0, %1;" ::"r"(next_), "r"(threads_) : "memory"); }
 
   template <class T>
   [[nodiscard]] WARPMINER_DEVICE T* memory() const {
@@ -40,9 +45,10 @@ class SlotRing {
   }
 
  private:
-  u32 warp_;
-  u32 slot_;
-  u32 next_;
+  u32 threads_;
+  u32 slot_ = 0;
+  u32 crew_ = 0;
+  u32 next_ = 0;
 };
 
 // One thread's 4 x 4 matrix. The warp's threads take turns every 16 bytes, so no choice of rows makes a bank conflict.
@@ -71,7 +77,7 @@ struct SharedCells {
 struct DeviceStages {
   SlotRing ring;
 
-  WARPMINER_DEVICE static Words<u32> keccak(const Words<u32>& input) { return HostStages::keccak(input); }
+  WARPMINER_DEVICE static Words<u32> keccak(const Words<u32>& input) { return keccak::hash_256_in_warp(input); }
 
   template <lyra2::Variant variant>
   [[nodiscard]] WARPMINER_DEVICE Words<u32> lyra2(const Words<u32>& input) const {
@@ -91,14 +97,14 @@ struct DeviceStages {
 };
 
 // A chain that ends with Groestl leaves its input in `unfinished`. Any other tests its digest.
-template <class Chain, u32 warps>
-__global__ void __launch_bounds__(32 * warps, 1)
+template <class Chain, u32 most_warps>
+__global__ void __launch_bounds__(32 * most_warps, 1)
     search_lyra2(const __grid_constant__ Chain chain, u32 first, u32 count, u32 target, HitQueue* hits, u32 slots,
                  uint4* unfinished) {
-  const DeviceStages stages{SlotRing(slots, warps)};
+  const DeviceStages stages{SlotRing(slots)};
   // Every warp of a block takes the same number of turns, past the end of the batch if need be.
   WARPMINER_ROLLED
-  for (u32 start = blockIdx.x * 32 * warps; start < count; start += gridDim.x * 32 * warps) {
+  for (u32 start = blockIdx.x * blockDim.x; start < count; start += gridDim.x * blockDim.x) {
     const u32 offset = start + threadIdx.x;
     const Words<u32> words = chain.run(first + offset, stages);
     if (offset >= count) continue;

@@ -24,19 +24,24 @@ __global__ void __launch_bounds__(groestl_threads)
   }
 }
 
-template <class Chain, u32 warps>
+template <class Chain>
 class Lyra2Pipeline final : public CudaPipeline {
+  // Each count of warps to a block is a variant. The 8 x 8 matrices gain nothing from more than eight.
+  static constexpr bool small_matrix = Chain::matrix_size == 4;
+  static constexpr u32 most_warps = small_matrix ? 16 : 8;
+  const std::vector<u32> warp_counts_ = small_matrix ? std::vector<u32>{16, 12, 8} : std::vector<u32>{8};
+
  public:
   explicit Lyra2Pipeline(const Card& card)
-      : slots_(std::clamp(card.shared_bytes / slot_bytes, 1U, warps)),
-        blocks_(resident_blocks(card, search_lyra2<Chain, warps>, threads, slots_ * slot_bytes)) {
+      : slots_(std::clamp(card.shared_bytes / slot_bytes, 1U, 4U)),
+        blocks_(resident_blocks(card, search_lyra2<Chain, most_warps>, 32 * most_warps, slots_ * slot_bytes)) {
     if constexpr (Chain::ends_with_groestl) {
       groestl_blocks_ = resident_blocks(card, finish_with_groestl<>, groestl_threads, DeviceGroestl::shared_bytes);
     }
   }
 
   [[nodiscard]] BatchShape shape() const override {
-    BatchShape shape{.granularity = u64{blocks_} * threads};
+    BatchShape shape{.granularity = u64{blocks_} * threads_of(0)};
     if constexpr (Chain::ends_with_groestl) {
       shape.default_most = u64{1} << 24;
       shape.scratch_bytes_per_nonce = sizeof(Words<u32>);
@@ -44,10 +49,17 @@ class Lyra2Pipeline final : public CudaPipeline {
     return shape;
   }
 
+  [[nodiscard]] std::vector<std::string> variants() const override {
+    std::vector<std::string> names;
+    for (const u32 warps : warp_counts_) names.push_back(std::to_string(warps) + " warps");
+    return names;
+  }
+
   void launch(const CudaBatch& batch) override {
+    const u32 threads = threads_of(batch.variant);
     const u32 target = std::get<Target>(batch.work.goal).top_word();
     auto* unfinished = static_cast<uint4*>(batch.scratch);
-    search_lyra2<Chain, warps>
+    search_lyra2<Chain, most_warps>
         <<<std::min(blocks_, blocks_for(batch.count, threads)), threads, slots_ * slot_bytes, batch.stream>>>(
             Chain(batch.work.message), u32(batch.first), batch.count, target, batch.hits, slots_, unfinished);
     if constexpr (Chain::ends_with_groestl) {
@@ -57,7 +69,8 @@ class Lyra2Pipeline final : public CudaPipeline {
   }
 
  private:
-  static constexpr u32 threads = 32 * warps;
+  // Whole crews only.
+  [[nodiscard]] u32 threads_of(size_t variant) const { return 32 * (warp_counts_[variant] / slots_ * slots_); }
 
   u32 slots_;
   u32 blocks_;

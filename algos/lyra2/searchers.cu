@@ -4,7 +4,7 @@ namespace warpminer {
 
 template <class Chain>
 std::unique_ptr<Searcher> lyra2_cuda_searcher(const CudaSetup& setup) {
-  return make_cuda_searcher<Lyra2Pipeline<Chain, 12>>(setup);
+  return make_cuda_searcher<Lyra2Pipeline<Chain>>(setup);
 }
 
 template std::unique_ptr<Searcher> lyra2_cuda_searcher<Lyra2re>(const CudaSetup&);

@@ -1,5 +1,5 @@
 warpminer_family(m7
   ALGORITHMS m7
   SOURCES factors.cpp plugin.cpp
-  CUDA kernel.cu
+  CUDA kernel.cu NEEDS_SM_70
   USES warpminer_primitives)

@@ -9,18 +9,15 @@
 namespace warpminer::m7 {
 namespace {
 
-// A second sheet would save Whirlpool 64 instructions a round, and yet it measures no faster. One fits every card.
-using WhirlpoolTables = SharedCirculant<1>;
-
 constexpr u32 threads = 512;
-constexpr u32 shared_bytes = DeviceTigerTables::shared_bytes + WhirlpoolTables::shared_bytes;
+constexpr u32 shared_bytes = DeviceTigerTables::shared_bytes + SharedCirculant::shared_bytes;
 
 __global__ __launch_bounds__(threads, 1) void search_m7(const __grid_constant__ Chain chain,
                                                         const tiger::HostTables* tiger_boxes, u64 first, u32 count,
                                                         u32 target, HitQueue* hits) {
   extern __shared__ u64 memory[];
   const DeviceTigerTables tiger_tables(memory, *tiger_boxes);
-  const WhirlpoolTables whirlpool_tables(memory + sheet::words, whirlpool::table);
+  const SharedCirculant whirlpool_tables(memory + sheet::words, whirlpool::table);
   for (u32 offset = blockIdx.x * threads + threadIdx.x; offset < count; offset += gridDim.x * threads) {
     if (chain.top_word(whirlpool_tables, tiger_tables, first + offset) <= target) hits->push(offset);
   }

@@ -21,7 +21,7 @@ WARPMINER_INLINE constexpr int sigma(int round, int position) {
 WARPMINER_INLINE constexpr int quadruple(int i, int row) { return 4 * row + (i + (i < 4 ? 0 : row)) % 4; }
 
 // `counter` is the number of message bits up to this block's end.
-template <int rounds, Pipe pipe = Pipe::multiplier, class W>
+template <int rounds, Pipe pipe = Pipe::any, class W>
 WARPMINER_INLINE void compress(std::array<W, 8>& h, const std::array<W, 16>& m, u64 counter) {
   std::array<W, 16> v{};
   WARPMINER_UNROLL
@@ -31,6 +31,8 @@ WARPMINER_INLINE void compress(std::array<W, 8>& h, const std::array<W, 16>& m, 
   }
   WARPMINER_UNROLL
   for (int round = 0; round < rounds; round++) {
+    // Half of the first round is the same for every nonce, and the compiler lifts only plain additions out of a loop.
+    const Pipe adder = round == 0 ? Pipe::any : pipe;
     WARPMINER_UNROLL
     for (int i = 0; i < 8; i++) {
       W& a = v[quadruple(i, 0)];
@@ -39,13 +41,14 @@ WARPMINER_INLINE void compress(std::array<W, 8>& h, const std::array<W, 16>& m, 
       W& d = v[quadruple(i, 3)];
       const int p = sigma(round, 2 * i);
       const int q = sigma(round, 2 * i + 1);
-      a = add(pipe, a + (m[p] ^ pi[q]), b);
-      d = rotr(d ^ a, 16);
-      c = add(pipe, c, d);
+      a = add(adder, a + (m[p] ^ pi[q]), b);
+      // With two in three of these on the multiplier, both pipes are equally busy.
+      d = rotr_bytes((8 * round + i) % 3 != 0 ? adder : Pipe::any, d ^ a, 16);
+      c = add(adder, c, d);
       b = rotr(b ^ c, 12);
-      a = add(pipe, a + (m[q] ^ pi[p]), b);
+      a = add(adder, a + (m[q] ^ pi[p]), b);
       d = rotr(d ^ a, 8);
-      c = add(pipe, c, d);
+      c = add(adder, c, d);
       b = rotr(b ^ c, 7);
     }
   }
@@ -62,21 +65,21 @@ struct Header {
   explicit Header(ByteView header);
 
   // The digest as little-endian words, which is how the next hash of a chain and the target read it.
-  template <class W>
+  template <Pipe pipe = Pipe::any, class W>
   [[nodiscard]] WARPMINER_INLINE std::array<W, 8> digest(W nonce) const {
     auto block =
         splat_each<W>(std::array<u32, 16>{tail[0], tail[1], tail[2], 0, 0x80000000, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 640});
     block[3] = swap_bytes(nonce);
     auto h = splat_each<W>(midstate);
-    compress<rounds>(h, block, 640);
+    compress<rounds, pipe>(h, block, 640);
     WARPMINER_UNROLL
     for (W& word : h) word = swap_bytes(word);
     return h;
   }
 
-  template <class W>
+  template <Pipe pipe = Pipe::any, class W>
   [[nodiscard]] WARPMINER_INLINE W top_word(W nonce) const {
-    return digest(nonce)[7];
+    return digest<pipe>(nonce)[7];
   }
 };
 

@@ -43,73 +43,74 @@ WARPMINER_INLINE W shift(W x, int bits) {
   return bits >= 0 ? x << bits : x >> -bits;
 }
 
+// Q[j] starts as a signed sum of five words of h ^ m, the first of them positive. ~i stands for minus word i.
+WARPMINER_INLINE constexpr int term(int j, int k) {
+  // clang-format off
+  constexpr std::array<std::array<int, 5>, 16> terms{{
+      {5, ~7, 10, 13, 14},  {6, ~8, 11, 14, ~15},  {0, 7, 9, ~12, 15},   {0, ~1, 8, ~10, 13},
+      {1, 2, 9, ~11, ~14},  {10, ~2, ~12, 15, 3},  {4, ~0, ~11, 13, ~3}, {1, ~4, ~5, ~12, ~14},
+      {2, ~5, ~6, 13, ~15}, {0, 6, ~7, 14, ~3},    {8, ~1, ~4, ~7, 15},  {8, ~0, ~2, ~5, 9},
+      {1, ~6, ~9, 10, 3},   {2, 4, 7, 10, 11},     {8, ~5, ~11, ~12, 3}, {12, ~4, ~6, ~9, 13},
+  }};
+  // clang-format on
+  return terms[j][k];
+}
+
 // The specification's f0, which gives Q[0..15].
 template <Pipe pipe, class W>
 WARPMINER_INLINE void mix_input(std::array<W, 32>& q, const Block<W>& h, const Block<W>& m) {
-  // Each W is a signed sum of five words of h ^ m, the first of them positive. ~i stands for minus word i.
-  constexpr std::array<std::array<int, 5>, 16> terms{{
-      {5, ~7, 10, 13, 14},
-      {6, ~8, 11, 14, ~15},
-      {0, 7, 9, ~12, 15},
-      {0, ~1, 8, ~10, 13},
-      {1, 2, 9, ~11, ~14},
-      {10, ~2, ~12, 15, 3},
-      {4, ~0, ~11, 13, ~3},
-      {1, ~4, ~5, ~12, ~14},
-      {2, ~5, ~6, 13, ~15},
-      {0, 6, ~7, 14, ~3},
-      {8, ~1, ~4, ~7, 15},
-      {8, ~0, ~2, ~5, 9},
-      {1, ~6, ~9, 10, 3},
-      {2, 4, 7, 10, 11},
-      {8, ~5, ~11, ~12, 3},
-      {12, ~4, ~6, ~9, 13},
-  }};
   WARPMINER_UNROLL
   for (int j = 0; j < 16; j++) {
-    W sum = h[terms[j][0]] ^ m[terms[j][0]];
+    W sum = h[term(j, 0)] ^ m[term(j, 0)];
     WARPMINER_UNROLL
     for (int k = 1; k < 5; k++) {
-      const int i = terms[j][k];
+      const int i = term(j, k);
       sum = i >= 0 ? add(pipe, sum, h[i] ^ m[i]) : subtract(pipe, sum, h[~i] ^ m[~i]);
     }
     q[j] = s(j % 5, sum) + h[(j + 1) % 16];
   }
 }
 
-// The specification's f1, which gives Q[16..31].
-template <Pipe pipe, Pipe message_pipe, class W>
-WARPMINER_INLINE void expand(std::array<W, 32>& q, const Block<W>& h, const Block<W>& m) {
-  using Seven = std::array<int, 7>;
-  constexpr Seven rotations = is_512<W> ? Seven{5, 11, 27, 32, 37, 43, 53} : Seven{3, 7, 13, 16, 19, 23, 27};
+// The specification's AddElement, for each of Q[16..31].
+template <Pipe pipe, class W>
+WARPMINER_INLINE Block<W> elements(const Block<W>& h, const Block<W>& m) {
   constexpr Lane<W> step = ~Lane<W>{0} / 48;  // 0555...5
   Block<W> r{};
   WARPMINER_UNROLL
   for (int i = 0; i < 16; i++) r[i] = rotl(m[i], i + 1);
+  Block<W> result{};
+  WARPMINER_UNROLL
+  for (int j = 0; j < 16; j++) {
+    const W rotated = subtract(pipe, add(pipe, r[j], r[(j + 3) % 16]), r[(j + 10) % 16]);
+    result[j] = (rotated + Lane<W>(step * (j + 16))) ^ h[(j + 7) % 16];
+  }
+  return result;
+}
 
+// The specification's f1. Q[16 + j] is start[j] plus a term from each of the 16 Qs before it, if its bit in `taken` is
+// set.
+template <Pipe pipe, u32 taken = ~0U, class W>
+WARPMINER_INLINE void expand(std::array<W, 32>& q, const Block<W>& start) {
+  using Seven = std::array<int, 7>;
+  constexpr Seven rotations = is_512<W> ? Seven{5, 11, 27, 32, 37, 43, 53} : Seven{3, 7, 13, 16, 19, 23, 27};
   std::array<W, 2> unrotated{};  // Q[j] + Q[j + 2] + ... + Q[j + 12], kept as running sums for even and odd j
   WARPMINER_UNROLL
   for (int j = 0; j < 16; j++) {
-    const W rotated = subtract(message_pipe, add(message_pipe, r[j], r[(j + 3) % 16]), r[(j + 10) % 16]);
-    W sum = (rotated + Lane<W>(step * (j + 16))) ^ h[(j + 7) % 16];
-    if (j < 2) {
-      WARPMINER_UNROLL
-      for (int k = 0; k < 16; k++) sum = add(pipe, sum, s((k + 1) % 4, q[j + k]));
-    } else {
-      W& running = unrotated[j % 2];
-      if (j < 4) {
-        running = q[j];
-        WARPMINER_UNROLL
-        for (int k = 2; k <= 12; k += 2) running = add(pipe, running, q[j + k]);
-      } else {
-        running = add(pipe, subtract(pipe, running, q[j - 2]), q[j + 12]);
+    W sum = start[j];
+    W& running = unrotated[j % 2];
+    if (j >= 4 && (taken >> (j - 2) & 1) != 0) running = subtract(pipe, running, q[j - 2]);
+    WARPMINER_UNROLL
+    for (int k = 0; k < 16; k++) {
+      if ((taken >> (j + k) & 1) == 0) continue;
+      if (j < 2 || k >= 14) {
+        sum = add(pipe, sum, s(j < 2 ? (k + 1) % 4 : k - 10, q[j + k]));
+      } else if (k % 2 == 1) {
+        sum += rotl(q[j + k], rotations[k / 2]);
+      } else if (j < 4 || k == 12) {
+        running = add(pipe, running, q[j + k]);
       }
-      sum = add(pipe, sum, running);
-      WARPMINER_UNROLL
-      for (int k = 0; k < 7; k++) sum += rotl(q[j + 2 * k + 1], rotations[k]);
-      sum = add(pipe, add(pipe, sum, s(4, q[j + 14])), s(5, q[j + 15]));
     }
-    q[16 + j] = sum;
+    q[16 + j] = j < 2 ? sum : add(pipe, sum, running);
   }
 }
 
@@ -134,12 +135,11 @@ WARPMINER_INLINE Block<W> fold(const std::array<W, 32>& q, const Block<W>& m) {
   return n;
 }
 
-// Sums of message words go to `message_pipe`, and the other additions to `pipe`.
-template <Pipe pipe = Pipe::any, Pipe message_pipe = pipe, class W>
+template <Pipe pipe = Pipe::any, class W>
 WARPMINER_INLINE Block<W> compress(const Block<W>& h, const Block<W>& m) {
   std::array<W, 32> q{};
-  mix_input<message_pipe>(q, h, m);
-  expand<pipe, message_pipe>(q, h, m);
+  mix_input<pipe>(q, h, m);
+  expand<pipe>(q, elements<pipe>(h, m));
   return fold<pipe>(q, m);
 }
 
@@ -160,12 +160,10 @@ WARPMINER_INLINE Block<W> last_block(const std::array<W, size>& words, u32 bytes
   return block;
 }
 
-// The digest, from the state before the message's last block. On 32-bit words the multiplier takes every addition but
-// those that the compiler can fold with the padding's constants. On 64-bit words it would gain nothing.
+// BMW-256 of a 32-byte message.
 template <class W>
-WARPMINER_INLINE std::array<W, 8> digest(const Block<W>& h, const Block<W>& last) {
-  constexpr Pipe pipe = is_512<W> ? Pipe::any : Pipe::multiplier;
-  return finish<pipe>(compress<pipe, Pipe::any>(h, last));
+WARPMINER_INLINE std::array<W, 8> hash(const std::array<W, 8>& message) {
+  return finish<Pipe::multiplier>(compress<Pipe::multiplier>(initial_state<W>(), last_block(message, 32)));
 }
 
 }  // namespace warpminer::bmw

@@ -60,9 +60,16 @@ WARPMINER_INLINE std::array<W, 8> finish(State<W>& x) {
 template <class W>
 WARPMINER_INLINE std::array<W, 8> hash(const std::array<W, 8>& message) {
   State<W> x = splat_each<W>(initial_state);
-  absorb(x, message);
-  absorb(x, {splat<W>(0x80)});
-  return finish(x);
+  WARPMINER_UNROLL
+  for (int i = 0; i < 8; i++) x[i] ^= message[i];
+  // The message, the padding and the ending, on one copy of the rounds.
+  WARPMINER_ROLLED
+  for (u32 block = 0; block < 3; block++) {
+    x[0] ^= (block & 1) << 7;
+    x[31] ^= block >> 1;
+    rounds(x, block < 2 ? 16 : 160);
+  }
+  return first_words<8>(x);
 }
 
 }  // namespace warpminer::cubehash

@@ -1,7 +1,6 @@
-// Groestl-256 as the last stage of a kernel.
+// Groestl-256 on the GPU.
 //
-// Shared memory bounds it: 1,800 conflict-free loads a hash. The ALU is then two thirds idle, so a stage that is bound
-// by the ALU costs little more in the same kernel.
+// Shared memory bounds it: 1,800 conflict-free loads a hash.
 #pragma once
 
 #include "algos/primitives/groestl.hpp"
@@ -10,10 +9,8 @@
 namespace warpminer {
 
 class DeviceGroestl {
-  using Tables = SharedCirculant<2>;
-
  public:
-  static constexpr u32 shared_bytes = Tables::shared_bytes;  // 64 kB, which every card has
+  static constexpr u32 shared_bytes = SharedCirculant::shared_bytes;  // 32 kB, which every card has
 
   // The whole block fills the tables together, so each thread should go on to many hashes.
   WARPMINER_DEVICE explicit DeviceGroestl(u64* shared_memory) : tables_(shared_memory, groestl::table) {}
@@ -23,7 +20,7 @@ class DeviceGroestl {
   }
 
  private:
-  Tables tables_;
+  SharedCirculant tables_;
 };
 
 }  // namespace warpminer

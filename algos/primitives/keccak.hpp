@@ -20,11 +20,17 @@ WARPMINER_TABLE std::array<u64, 24> round_constants{
 // The first byte of the padding.
 enum class Suffix : u8 { original = 0x01, sha3 = 0x06 };
 
+// How far lane (x, y) is rotated, and where it then goes.
+WARPMINER_INLINE constexpr int rho(int x, int y) {
+  constexpr State<int> offsets{0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
+                               25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
+  return offsets[x + 5 * y];
+}
+WARPMINER_INLINE constexpr int pi(int x, int y) { return y + 5 * ((2 * x + 3 * y) % 5); }
+
 // Theta, rho and pi: the part of a round that is linear.
 template <class W>
 WARPMINER_INLINE State<W> diffuse(const State<W>& a) {
-  constexpr State<int> rho{0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
-                           25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
   std::array<W, 5> parity{};
   WARPMINER_UNROLL
   for (int x = 0; x < 5; x++) parity[x] = xor3(xor3(a[x], a[x + 5], a[x + 10]), a[x + 15], a[x + 20]);
@@ -35,7 +41,7 @@ WARPMINER_INLINE State<W> diffuse(const State<W>& a) {
     WARPMINER_UNROLL
     for (int y = 0; y < 5; y++) {
       const W mixed = xor3(a[x + 5 * y], parity[(x + 4) % 5], turned);
-      b[y + 5 * ((2 * x + 3 * y) % 5)] = rotl(mixed, rho[x + 5 * y] % lane_bits<W>);
+      b[pi(x, y)] = rotl(mixed, rho(x, y) % lane_bits<W>);
     }
   }
   return b;

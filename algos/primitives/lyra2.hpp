@@ -64,7 +64,7 @@ struct Sponge {
   }
 
   WARPMINER_INLINE void permute() {
-    WARPMINER_UNROLL_BY(2)
+    WARPMINER_ROLLED
     for (int i = 0; i < 12; i++) round();
   }
 
@@ -74,14 +74,6 @@ struct Sponge {
   }
 
   [[nodiscard]] WARPMINER_INLINE Rate rate() const { return {first_words<12>(s)}; }
-
-  // The rate, moved up by one word.
-  [[nodiscard]] WARPMINER_INLINE Rate shifted_rate() const {
-    Rate cell{};
-    WARPMINER_UNROLL
-    for (int i = 0; i < 12; i++) cell[(i + 1) % 12] = s[i];
-    return cell;
-  }
 
   [[nodiscard]] WARPMINER_INLINE W first_word() const { return s[0]; }
 
@@ -135,14 +127,14 @@ WARPMINER_INLINE void visit(AnySponge& sponge, Matrix& matrix, int previous, Par
     const auto other = matrix.load_partner(partner, column);
     sponge.absorb(before + other);
     sponge.round();
-    matrix.store_partner(partner, column, other ^ sponge.shifted_rate());
+    matrix.mix_in_shifted(partner, column, other, sponge.rate());
     if constexpr (filling) {
       matrix.fill(row, size - 1 - column, before ^ sponge.rate());
     } else {
       matrix.mix_in(row, column, sponge.rate());
     }
   }
-  matrix.end_row();
+  if constexpr (filling) matrix.end_row();
 }
 
 template <int size, class AnySponge, class Matrix>
@@ -200,7 +192,14 @@ struct PlainMatrix : Cells {
 
   [[nodiscard]] WARPMINER_INLINE Value load_previous(int row, int column) const { return this->load(row, column); }
   [[nodiscard]] WARPMINER_INLINE Value load_partner(auto row, int column) const { return this->load(row, column); }
-  WARPMINER_INLINE void store_partner(auto row, int column, const Value& cell) { this->store(row, column, cell); }
+
+  // Word i of the rate goes to word i + 1 of the partner's cell, which was loaded as `cell`.
+  WARPMINER_INLINE void mix_in_shifted(auto row, int column, Value cell, const Value& rate) {
+    WARPMINER_UNROLL
+    for (int i = 0; i < 12; i++) cell[(i + 1) % 12] ^= rate[i];
+    this->store(row, column, cell);
+  }
+
   WARPMINER_INLINE void fill(int row, int column, const Value& cell) { this->store(row, column, cell); }
   WARPMINER_INLINE void mix_in(int row, int column, const Value& cell) {
     this->store(row, column, this->load(row, column) ^ cell);

@@ -10,11 +10,11 @@ struct QuadSponge {
   using Rate = Cell<u64, 3>;
 
   u64 a, b, c, d;
-  u64 left_a = 0;  // the `a` of the thread to the left, which a round passes through anyway
+  u32 first = 0;  // of the state's first word, fetched before it travels home; dropped where nothing reads it
 
   // The word of the thread `columns` to the right, within the four.
   WARPMINER_DEVICE static u64 from_right(u64 word, u32 columns) {
-    return __shfl_sync(~0U, word, threadIdx.x + columns, 4);
+    return __shfl_sync(~0U, word, (threadIdx.x + columns) % 4, 4);
   }
 
   // A mix finishes b last, so b stays put and the other rows travel while it is computed.
@@ -24,7 +24,7 @@ struct QuadSponge {
     d = from_right(d, 2);
     c = from_right(c, 1);
     mix<Pipe::any>(a, b, c, d);
-    left_a = a;
+    first = __shfl_sync(~0U, u32(a), 1, 4);
     a = from_right(a, 1);
     d = from_right(d, 2);
     c = from_right(c, 3);
@@ -38,13 +38,7 @@ struct QuadSponge {
 
   [[nodiscard]] WARPMINER_DEVICE Rate rate() const { return {{a, b, c}}; }
 
-  [[nodiscard]] WARPMINER_DEVICE Rate shifted_rate() const {
-    const u64 left_b = from_right(b, 3);
-    const u64 left_c = from_right(c, 3);
-    return threadIdx.x % 4 == 0 ? Rate{{left_c, left_a, left_b}} : Rate{{left_a, left_b, left_c}};
-  }
-
-  [[nodiscard]] WARPMINER_DEVICE u32 first_word() const { return __shfl_sync(~0U, u32(a), 0, 4); }
+  [[nodiscard]] WARPMINER_DEVICE u32 first_word() const { return first; }
 };
 
 // A thread's quarter of a matrix in shared memory. One warp has nothing to do while it waits for a load, so no load is
@@ -62,27 +56,38 @@ class QuadMatrix {
 
   WARPMINER_DEVICE Value load_partner(u32 row, int column) {
     const Value cell = column == 0 ? load(row, 0) : next_partner_;
+    shifted_ = load_shifted(row, column);
     if (column + 1 < size) next_partner_ = load(row, column + 1);
     return cell;
   }
 
-  WARPMINER_DEVICE void store_partner(u32 row, int column, const Value& cell) { store(row, column, cell); }
+  // Each thread updates the words after its own, which are its neighbour's. That is quicker than sending the rate
+  // there.
+  WARPMINER_DEVICE void mix_in_shifted(u32 row, int column, const Value& /*own*/, const Value& rate) {
+    __syncwarp();
+    WARPMINER_UNROLL
+    for (int i = 0; i < 3; i++) place(row, column)[word_after(i)] = shifted_[i] ^ rate[i];
+    __syncwarp();
+  }
 
   WARPMINER_DEVICE void fill(int row, int column, const Value& cell) {
     store(row, column, cell);
-    current_[column] = cell;
+    filled_[column] = cell;
   }
 
-  // The row is read after the partner was written, since they may be the same.
+  WARPMINER_DEVICE void end_row() {
+    previous_ = filled_;
+    late_ = {size - 1, filled_[size - 1], {}};  // changes nothing, if the wandering comes next
+    __syncwarp();
+  }
+
+  // The row is read after the partner was written, since they may be the same, and is written a round later.
   WARPMINER_DEVICE void mix_in(int row, int column, const Value& cell) {
-    const Value stored = load(row, column);
-    if (column > 0) fill(row, column - 1, waiting_ ^ current_[column - 1]);
-    waiting_ = stored;
-    current_[column] = cell;
-    if (column + 1 == size) fill(row, column, stored ^ cell);
+    const int late_column = (column + size - 1) % size;
+    previous_[late_column] = late_.stored ^ late_.change;
+    store(late_.row, late_column, previous_[late_column]);
+    late_ = {row, load(row, column), cell};
   }
-
-  WARPMINER_DEVICE void end_row() { previous_ = current_; }
 
  private:
   [[nodiscard]] WARPMINER_DEVICE u64* place(u32 row, int column) const {
@@ -94,6 +99,14 @@ class QuadMatrix {
     return {{at[0], at[32], at[64]}};
   }
 
+  // Where the word after this thread's word i lies. A cell's last word is followed by its first.
+  WARPMINER_DEVICE static int word_after(int i) { return 32 * i + (threadIdx.x % 4 < 3 ? 1 : (i < 2 ? 32 : -64) - 3); }
+
+  [[nodiscard]] WARPMINER_DEVICE Value load_shifted(u32 row, int column) const {
+    const u64* at = place(row, column);
+    return {{at[word_after(0)], at[word_after(1)], at[word_after(2)]}};
+  }
+
   WARPMINER_DEVICE void store(u32 row, int column, const Value& cell) {
     WARPMINER_UNROLL
     for (int i = 0; i < 3; i++) place(row, column)[32 * i] = cell[i];
@@ -101,9 +114,13 @@ class QuadMatrix {
 
   u64* words_;
   std::array<Value, size> previous_{};
-  std::array<Value, size> current_{};
+  std::array<Value, size> filled_{};
   Value next_partner_{};
-  Value waiting_{};
+  Value shifted_{};
+  struct {
+    int row;
+    Value stored, change;
+  } late_{};
 };
 
 // Within each four threads, word 4i + j of thread t changes places with word 4i + t of thread j.

@@ -43,17 +43,23 @@ WARPMINER_INLINE void step(State<W>& v, W addend, Pipe pipe = Pipe::any) {
   v = {t2, a, b, c, add(pipe, d, t1), e, f, g};
 }
 
+// Rounds `first` to `end` - 1, or those that come `later` by a multiple of 16, where the schedule runs alike.
 // Additions go to `pipe` from round `first_piped` on. Before it, they are left to the compiler, which folds those of a
 // padded block's constants.
+template <int first, int end, Pipe pipe, int first_piped = 0, class W>
+WARPMINER_INLINE void rounds(State<W>& v, Block<W>& w, int later = 0) {
+  WARPMINER_UNROLL
+  for (int i = first; i < end; i++) {
+    const Pipe round_pipe = i >= first_piped ? pipe : Pipe::any;
+    if (i >= 16) expand(w, i, i >= first_piped + 16 ? pipe : Pipe::any, round_pipe);
+    step(v, add(first >= 16 ? pipe : Pipe::any, w[i % 16], splat<W>(round_constants[i + later])), round_pipe);
+  }
+}
+
 template <Pipe pipe = Pipe::any, int first_piped = 0, class W>
 WARPMINER_INLINE void compress(State<W>& state, Block<W> w) {
   State<W> v = state;
-  WARPMINER_UNROLL
-  for (int i = 0; i < 64; i++) {
-    const Pipe round_pipe = i >= first_piped ? pipe : Pipe::any;
-    if (i >= 16) expand(w, i, i >= first_piped + 16 ? pipe : Pipe::any, round_pipe);
-    step(v, w[i % 16] + round_constants[i], round_pipe);
-  }
+  rounds<0, 64, pipe, first_piped>(v, w);
   WARPMINER_UNROLL
   for (int i = 0; i < 8; i++) state[i] += v[i];
 }

@@ -19,37 +19,55 @@ constexpr u64 output_type = u64{63} << 56;
 constexpr u64 first_block = u64{1} << 62;
 constexpr u64 last_block = u64{1} << 63;
 
+// Threefish's key schedule. Key and tweak move up by a word for each subkey.
+template <class W>
+struct Keys {
+  std::array<W, 9> words{};
+  std::array<u64, 3> tweak{};
+  u64 count = 0;
+
+  WARPMINER_INLINE void add_next(Block<W>& v) {
+    const Block<u64> extra{0, 0, 0, 0, 0, tweak[0], tweak[1], count++};
+    const W first = words[0];
+    WARPMINER_UNROLL
+    for (int i = 0; i < 8; i++) {
+      v[i] = add(i == 1 || i == 3 ? Pipe::multiplier : Pipe::any, v[i], words[i] + extra[i]);
+      words[i] = words[i + 1];
+    }
+    words[8] = first;
+    tweak = {tweak[1], tweak[2], tweak[0]};
+  }
+};
+
 // One block of UBI: Threefish-512 under the key `h`, fed forward. `position` counts message bytes to the block's end.
 template <class W>
 WARPMINER_INLINE Block<W> compress(const Block<W>& h, const Block<W>& message, u64 position, u64 flags) {
   constexpr std::array<int, 32> rotations{46, 36, 19, 37, 33, 27, 14, 42, 17, 49, 36, 39, 44, 9,  54, 56,
                                           39, 30, 34, 24, 13, 50, 10, 17, 25, 29, 39, 43, 8,  35, 56, 22};
-  const std::array<u64, 3> tweak{position, flags, position ^ flags};
-  std::array<W, 9> key{};
-  key[8] = splat<W>(0x1bd11bdaa9fc1a22);
+  Keys<W> keys{.tweak = {position, flags, position ^ flags}};
+  keys.words[8] = splat<W>(0x1bd11bdaa9fc1a22);
   WARPMINER_UNROLL
   for (int i = 0; i < 8; i++) {
-    key[i] = h[i];
-    key[8] ^= h[i];
+    keys.words[i] = h[i];
+    keys.words[8] ^= h[i];
   }
 
   Block<W> v = message;
-  WARPMINER_UNROLL
-  for (int s = 0; s <= 18; s++) {
-    const Block<u64> extra{0, 0, 0, 0, 0, tweak[s % 3], tweak[(s + 1) % 3], u64(s)};
+  // Unrolled, this would push the other stages of a chain out of a GPU's instruction cache.
+  WARPMINER_ROLLED
+  for (int done = 0; done < 72; done += 8) {
     WARPMINER_UNROLL
-    for (int i = 0; i < 8; i++) v[i] += key[(s + i) % 9] + extra[i];
-    if (s == 18) break;
-    WARPMINER_UNROLL
-    for (int round = 4 * s; round < 4 * s + 4; round++) {
+    for (int round = 0; round < 8; round++) {
+      if (round % 4 == 0) keys.add_next(v);
       WARPMINER_UNROLL
       for (int j = 0; j < 4; j++) {
-        v[2 * j] += v[2 * j + 1];
-        v[2 * j + 1] = rotl(v[2 * j + 1], rotations[4 * (round % 8) + j]) ^ v[2 * j];
+        v[2 * j] = add(round % 4 == 0 ? Pipe::any : Pipe::multiplier, v[2 * j], v[2 * j + 1]);
+        v[2 * j + 1] = rotl(v[2 * j + 1], rotations[4 * round + j]) ^ v[2 * j];
       }
       v = {v[2], v[1], v[4], v[7], v[6], v[5], v[0], v[3]};
     }
   }
+  keys.add_next(v);
   WARPMINER_UNROLL
   for (int i = 0; i < 8; i++) v[i] ^= message[i];
   return v;

@@ -100,16 +100,6 @@ WARPMINER_INLINE u64 join_halves(u32 low, u32 high) {
 template <class W>
 WARPMINER_INLINE W rotl(W x, int bits) {
   if (bits == 0) return x;
-#ifdef __CUDA_ARCH__
-  if constexpr (sizeof(W) == 4) {
-    return __funnelshift_l(x, x, bits);
-  } else {
-    const u32 low = bits < 32 ? u32(x) : u32(x >> 32);
-    const u32 high = bits < 32 ? u32(x >> 32) : u32(x);
-    if (bits == 32) return join_halves(low, high);
-    return join_halves(__funnelshift_l(high, low, bits), __funnelshift_l(low, high, bits));
-  }
-#else
 #ifndef __CUDACC__
   if constexpr (sizeof(W) == 32) {
     // AVX2 has no rotation, but moves whole bytes in one instruction.
@@ -121,7 +111,6 @@ WARPMINER_INLINE W rotl(W x, int bits) {
   }
 #endif
   return x << bits | x >> (lane_bits<W> - bits);
-#endif
 }
 
 template <class W>

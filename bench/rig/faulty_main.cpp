@@ -28,9 +28,9 @@ class FaultySearcher final : public Searcher {
   std::unique_ptr<Searcher> sound_;
 };
 
-std::unique_ptr<Searcher> open_faulty_gpu(const Algorithm& algorithm, u64 batch) {
+std::unique_ptr<Searcher> open_faulty_gpu(const Algorithm& algorithm, const CudaSetup& setup) {
   std::signal(SIGUSR1, [](int) { fault_wanted = true; });
-  return std::make_unique<FaultySearcher>(algorithm.cuda({.batch = batch}));
+  return std::make_unique<FaultySearcher>(algorithm.cuda(setup));
 }
 
 }  // namespace

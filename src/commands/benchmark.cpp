@@ -32,29 +32,39 @@ void write_file(const std::string& path, const std::string& text, std::ios::open
   }
 }
 
+struct Mean {
+  double sum = 0;
+  double count = 0;
+
+  [[nodiscard]] std::optional<double> value() const { return count > 0 ? std::optional(sum / count) : std::nullopt; }
+};
+
 class Benchmark final : public Task {
  public:
   Benchmark(Rig& rig, const CommandContext& context)
       : rig_(rig), algorithms_(context.chosen_algorithms()), json_path_(context.settings.benchmark_json) {
     const int limit = context.settings.time_limit_seconds;
     seconds_ = limit > 0 ? limit : algorithms_.size() == 1 ? 10 : 5;
+    // In its first batches a GPU tries the variants of its kernel.
+    const bool has_gpu =
+        std::ranges::any_of(rig.devices(), [](const DeviceRunner& runner) { return runner.device().gpu.has_value(); });
+    warm_up_seconds_ = std::clamp(seconds_ / 5, has_gpu ? 0.75 : 0.0, 1.0);
     begin_algorithm(monotonic_seconds());
   }
 
   std::optional<ExitStatus> step(double now) override {
     if (phase_ == Phase::starting && rig_.count(DeviceState::starting) == 0) {
       phase_ = Phase::warming_up;
-      phase_ends_ = now + std::min(seconds_ / 5, 1.0);
+      working_since_ = now;
       // A slow start, as when the driver compiles the kernels, must leave some time to measure.
-      ends_ = std::max(ends_, now + 0.75 * seconds_);
-    } else if (phase_ == Phase::warming_up && now >= phase_ends_) {
+      ends_ = std::max(ends_, now + warm_up_seconds_ + seconds_ / 2);
+    } else if (phase_ == Phase::warming_up && now >= working_since_ + warm_up_seconds_) {
       phase_ = Phase::measuring;
       next_total_ = now + 1;
       for (DeviceRunner& runner : rig_.devices()) runner.start_measuring();
-    } else if (phase_ == Phase::measuring && now >= next_total_) {
-      next_total_ = now + 1;
-      if (const std::optional<double> total = total_rate(present_results()))
-        log::info("Total: {}", format_rate(*total));
+    } else if (phase_ == Phase::measuring) {
+      sample_power(now);
+      log_total(now);
     }
     if (!is_algorithm_done(now)) return std::nullopt;
 
@@ -92,9 +102,26 @@ class Benchmark final : public Task {
     const Algorithm& algorithm = *algorithms_[current_];
     log::info("Measuring {} for {:g} s", algorithm.name, seconds_);
     ends_ = now + seconds_;
+    watts_.assign(rig_.devices().size(), {});
     rig_.load(algorithm);
     rig_.search(endless_work(algorithm), benchmark_candidate_rate(reference_seconds(algorithm), rig_.devices().size(),
                                                                   3 * BenchmarkResult::fewest_hits, seconds_));
+  }
+
+  // A reading is the driver's mean over a second, and up to a second old, so earlier ones hold other work.
+  void sample_power(double now) {
+    if (now < working_since_ + 2) return;
+    for (size_t i = 0; i < watts_.size(); i++) {
+      if (const std::optional<u32> milliwatts = rig_.devices()[i].sensors().milliwatts) {
+        watts_[i] = {watts_[i].sum + *milliwatts / 1000.0, watts_[i].count + 1};
+      }
+    }
+  }
+
+  void log_total(double now) {
+    if (now < next_total_) return;
+    next_total_ = now + 1;
+    if (const std::optional<double> total = total_rate(present_results())) log::info("Total: {}", format_rate(*total));
   }
 
   // A busy machine, or many devices and a slow reference hash, may need longer to verify enough hits.
@@ -117,7 +144,8 @@ class Benchmark final : public Task {
       if (status.state != DeviceState::mining) failure = fmt::format("it was {}", name_of(status.state));
       if (status.state == DeviceState::failed) failure = status.last_failure;
       results.push_back({algorithms_[current_], &runner.device(),
-                         phase_ == Phase::measuring ? runner.measurement() : Measurement{}, status.batch, failure});
+                         phase_ == Phase::measuring ? runner.measurement() : Measurement{}, status.batch,
+                         watts_[results.size()].value(), failure});
     }
     return results;
   }
@@ -139,11 +167,13 @@ class Benchmark final : public Task {
   std::vector<const Algorithm*> algorithms_;
   std::string json_path_;
   double seconds_;  // for each algorithm
+  double warm_up_seconds_;
   size_t current_ = 0;
   Phase phase_ = Phase::starting;
-  double phase_ends_ = 0;
+  double working_since_ = 0;
   double ends_ = 0;
   double next_total_ = 0;
+  std::vector<Mean> watts_;  // by device
   std::vector<BenchmarkResult> results_;
 };
 

@@ -46,6 +46,7 @@ std::string benchmark_json(const std::vector<BenchmarkResult>& results) {
         {"expected_hits", tally.expected_hits},
         {"verified_hits", tally.verified_hits},
         {"batch", result.batch},
+        {"watts", result.watts},
         {"error", doubt.empty() ? Json() : Json(doubt)},
     }));
   }

@@ -12,6 +12,7 @@ struct BenchmarkResult {
   const Device* device = nullptr;
   Measurement measurement;
   u64 batch = 0;
+  std::optional<double> watts;
   std::string failure;  // of the device
 
   // Why the rate must not be shown, or empty.

@@ -18,7 +18,7 @@ void members(auto& visit, GpuInfo& m) {
   visit(m.ordinal, m.name, m.pci_address, m.uuid, m.compute_major, m.compute_minor, m.multiprocessors, m.core_clock_mhz,
         m.memory_clock_mhz, m.memory_bytes, m.unusable);
 }
-void members(auto& visit, message::Load& m) { visit(m.algorithm, m.batch); }
+void members(auto& visit, message::Load& m) { visit(m.algorithm, m.setup); }
 void members(auto& visit, message::Assign& m) { visit(m.piece, m.work, m.range); }
 void members(auto& visit, message::Failure& m) { visit(m.reason); }
 void members(auto& visit, message::Gpus& m) { visit(m.found); }

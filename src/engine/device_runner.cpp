@@ -40,7 +40,8 @@ DeviceStatus DeviceRunner::status(double now) const {
                       .hashes = total_.hashes,
                       .wrong_results = total_.wrong_results,
                       .failures = failures_,
-                      .last_failure = last_failure_};
+                      .last_failure = last_failure_,
+                      .sensors = sensors_};
   for (const WorkerLink& worker : workers_) {
     status.counted_rate += worker.counted_rate(now);
     status.audited_rate += worker.audited_rate(now);
@@ -66,7 +67,7 @@ void DeviceRunner::load(const Algorithm& algorithm) {
   silent_seconds_ = 0;
   unjudged_ = {};
   if (state() == DeviceState::failed) forget_failures();
-  for (WorkerLink& worker : workers_) worker.load(algorithm, device_.card.batch);
+  for (WorkerLink& worker : workers_) worker.load(algorithm, device_.setup());
 }
 
 void DeviceRunner::set_batch(u64 batch) {
@@ -113,7 +114,7 @@ void DeviceRunner::start_workers(double now) {
       workers_
           .emplace_back(device_.gpu ? start_gpu_worker(*device_.gpu) : start_cpu_worker(platform_), index_,
                         device_.rate_window_seconds)
-          .load(*algorithm_, device_.card.batch);
+          .load(*algorithm_, device_.setup());
     }
   } catch (const std::system_error& error) {
     fail(error.what());

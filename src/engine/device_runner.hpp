@@ -23,7 +23,10 @@ class DeviceRunner {
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] DeviceState state() const;
   [[nodiscard]] const std::string& last_failure() const { return last_failure_; }
-  [[nodiscard]] DeviceStatus status(double now) const;  // without shares and sensors
+  [[nodiscard]] DeviceStatus status(double now) const;  // without shares
+
+  [[nodiscard]] const SensorReadings& sensors() const { return sensors_; }
+  void set_sensors(SensorReadings sensors) { sensors_ = std::move(sensors); }
 
   void start_measuring();
   [[nodiscard]] Measurement measurement() const;
@@ -62,6 +65,7 @@ class DeviceRunner {
   std::vector<std::unique_ptr<WorkerHost>> leaving_;
   u8 holds_ = 0;
   u64 announced_batch_ = 0;
+  SensorReadings sensors_;
 
   double last_supervised_ = 0;
   double silent_seconds_ = 0;

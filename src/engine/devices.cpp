@@ -82,6 +82,10 @@ u32 usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? u32(CPU_COUNT(&cores)) : 1;
 }
 
+CudaSetup Device::setup() const {
+  return {.batch = card.batch, .variant = autotune ? std::nullopt : std::optional<size_t>(0)};
+}
+
 std::string Device::label_and_address() const { return gpu ? fmt::format("{} ({})", label, gpu->pci_address) : label; }
 
 bool may_use_gpus(const Settings& settings) {
@@ -93,6 +97,7 @@ std::vector<Device> select_devices(const Settings& settings, const std::vector<G
   std::vector<Device> devices = chosen_devices(settings, gpus);
   std::vector<Device*> cards;
   for (Device& device : devices) {
+    device.autotune = settings.autotune;
     device.rate_window_seconds = std::max(settings.rate_window_seconds, 2);
     if (device.gpu) cards.push_back(&device);
   }

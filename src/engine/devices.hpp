@@ -19,7 +19,10 @@ struct Device {
   u32 gpu_index = 0;
   u32 workers = 1;
   CardSettings card;
+  bool autotune = true;
   double rate_window_seconds = 10;
+
+  [[nodiscard]] CudaSetup setup() const;
 
   // For a message about a fault: "GPU #1 (0000:02:00.0)".
   [[nodiscard]] std::string label_and_address() const;

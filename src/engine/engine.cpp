@@ -50,6 +50,7 @@ std::optional<ExitStatus> Engine::step(Signals& signals, const std::function<voi
     return ExitStatus::success;
   }
   const double now = monotonic_seconds();
+  read_sensors();
   guard_against_heat();
   record_history(now);
   return task_.step(now);
@@ -78,6 +79,12 @@ void Engine::set_card_limits(const std::vector<Device>& devices) {
   }
 }
 
+void Engine::read_sensors() {
+  for (DeviceRunner& runner : rig_.devices()) {
+    if (const std::optional<GpuInfo>& gpu = runner.device().gpu) runner.set_sensors(cards_.at(gpu->uuid).readings());
+  }
+}
+
 // A card that has no reading for the moment stays as it is.
 void Engine::guard_against_heat() {
   const double pause_above = settings_.temperature.pause;
@@ -89,7 +96,7 @@ void Engine::guard_against_heat() {
       runner.hold(Hold::by_heat, false);
       continue;
     }
-    const std::optional<u32> celsius = cards_.at(device.gpu->uuid).readings().celsius;
+    const std::optional<u32> celsius = runner.sensors().celsius;
     if (!celsius) continue;
     if (!runner.is_held(Hold::by_heat) && *celsius > pause_above) {
       log::warning("{}: temperature too high ({} C), pausing until it is down to {:g} C", device.label, *celsius,
@@ -114,8 +121,7 @@ Status Engine::present_status(double now) const {
   Status status{.uptime_seconds = now - started_};
   if (rig_.algorithm() != nullptr) status.algorithm = rig_.algorithm()->name;
   for (const DeviceRunner& runner : rig_.devices()) {
-    DeviceStatus& device = status.devices.emplace_back(runner.status(now));
-    if (device.gpu) device.sensors = cards_.at(device.gpu->uuid).readings();
+    const DeviceStatus& device = status.devices.emplace_back(runner.status(now));
     status.counted_rate += device.counted_rate;
     status.audited_rate += device.audited_rate;
   }

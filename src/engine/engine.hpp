@@ -32,6 +32,7 @@ class Engine final : public MinerControl {
   [[nodiscard]] Status present_status(double now) const;
   bool set_paused(std::optional<size_t> device, bool paused);
   void set_card_limits(const std::vector<Device>& devices);
+  void read_sensors();
   void guard_against_heat();
   void record_history(double now);
 

@@ -13,7 +13,7 @@ namespace warpminer::message {
 // To a worker: forget all pieces, make a searcher for this algorithm, test it, and answer Ready.
 struct Load {
   std::string algorithm;
-  u64 batch = 0;  // -i, or 0
+  CudaSetup setup;
 };
 
 // To a worker: search this after the pieces that it holds.

@@ -21,8 +21,8 @@ struct Platform {
   std::span<const Algorithm* const> algorithms;
   std::vector<GpuInfo> (*list_gpus)() = nullptr;
 
-  // Opens the one card that CUDA_VISIBLE_DEVICES names. `batch` is as in CudaSetup.
-  std::unique_ptr<Searcher> (*open_gpu)(const Algorithm& algorithm, u64 batch) = nullptr;
+  // Opens the one card that CUDA_VISIBLE_DEVICES names.
+  std::unique_ptr<Searcher> (*open_gpu)(const Algorithm& algorithm, const CudaSetup& setup) = nullptr;
 
   FaultPolicy faults;
 

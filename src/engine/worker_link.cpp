@@ -15,11 +15,11 @@ double WorkerLink::timed_rate() const {
   return last_report_ > timed_since_ ? timed_hashes_ / (last_report_ - timed_since_) : 0;
 }
 
-void WorkerLink::load(const Algorithm& algorithm, u64 batch) {
+void WorkerLink::load(const Algorithm& algorithm, const CudaSetup& setup) {
   drop_pieces();
   pieces_.clear();
   algorithm_ = &algorithm;
-  unsent_load_ = {std::string(algorithm.name), batch};
+  unsent_load_ = {std::string(algorithm.name), setup};
   limits_.reset();
   speed_ = 0;
   batch_ = 0;

@@ -35,7 +35,7 @@ class WorkerLink {
   void start_timing();
   [[nodiscard]] double timed_rate() const;
 
-  void load(const Algorithm& algorithm, u64 batch);
+  void load(const Algorithm& algorithm, const CudaSetup& setup);
   void drop_pieces();
 
   // Tops the worker up. With a `candidate_rate` the search is for the goal that yields so many candidates a second, and

@@ -89,7 +89,7 @@ class ChannelFeed final : public BatchFeed {
   double last_sent_ = 0;
 };
 
-using OpenSearcher = std::unique_ptr<Searcher> (*)(const Algorithm& algorithm, u64 batch);
+using OpenSearcher = decltype(Platform::open_gpu);
 
 void run_worker(Channel& channel, const Platform& platform, OpenSearcher open) {
   ChannelFeed feed(channel);
@@ -98,10 +98,10 @@ void run_worker(Channel& channel, const Platform& platform, OpenSearcher open) {
     while (const std::optional<message::Load> load = feed.next_load()) {
       const Algorithm& algorithm = **std::ranges::find(platform.algorithms, load->algorithm, &Algorithm::name);
       searcher.reset();
-      searcher = open(algorithm, load->batch);
+      searcher = open(algorithm, load->setup);
       check_searcher(algorithm, *searcher);
       channel.send(message::Ready{searcher->limits()}, Wait::yes);
-      run_batches(*searcher, {.fixed_batch = load->batch}, feed);
+      run_batches(*searcher, {.fixed_batch = load->setup.batch}, feed);
     }
   } catch (const std::exception& error) {
     channel.send(message::Failure{error.what()}, Wait::yes);
@@ -138,8 +138,9 @@ bool run_as_child(std::span<const std::string> arguments, const Platform& platfo
 }
 
 void run_cpu_worker(Channel& channel, const Platform& platform) {
-  run_worker(channel, platform,
-             [](const Algorithm& algorithm, u64) { return algorithm.cpu(supported_instruction_sets().back()); });
+  run_worker(channel, platform, [](const Algorithm& algorithm, const CudaSetup&) {
+    return algorithm.cpu(supported_instruction_sets().back());
+  });
 }
 
 }  // namespace warpminer

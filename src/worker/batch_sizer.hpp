@@ -8,7 +8,7 @@ namespace warpminer {
 struct Pacing {
   // Each batch wakes the host, and a new job waits for the two in flight.
   double batch_seconds = 0.036;
-  u64 fixed_batch = 0;           // if not 0, the size to reach instead, however long it takes
+  u64 fixed_batch = 0;  // if not 0, the size to reach instead, however long it takes
 };
 
 // Starts with the smallest batch that fills the device, and follows the measured rate from there.

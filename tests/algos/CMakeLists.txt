@@ -1,5 +1,5 @@
 warpminer_test(algos GPU
-  SOURCES limits_test.cpp references_test.cpp searchers_test.cpp vectors.cpp
+  SOURCES limits_test.cpp references_test.cpp searchers_test.cpp variant_tuner_test.cpp vectors.cpp
   USES warpminer_registry warpminer_cuda
   EXCLUDE "*Exhaustive*")
 

@@ -7,9 +7,15 @@
 #include "algos/primitives/bmw.hpp"
 #include "algos/primitives/cubehash.hpp"
 #include "algos/primitives/groestl.hpp"
+#include "algos/primitives/haval.hpp"
 #include "algos/primitives/keccak.hpp"
 #include "algos/primitives/lyra2.hpp"
+#include "algos/primitives/ripemd160.hpp"
+#include "algos/primitives/sha512.hpp"
 #include "algos/primitives/skein.hpp"
+#include "algos/primitives/streebog.hpp"
+#include "algos/primitives/tiger.hpp"
+#include "algos/primitives/whirlpool.hpp"
 #include "tests/algos/vectors.hpp"
 
 namespace warpminer {
@@ -17,12 +23,25 @@ namespace {
 
 TEST(Primitives, MatchTheirVectors) {
   const std::map<std::string_view, Bytes (*)(ByteView)> primitives{
-      {"blake256", blake256},       {"blake256r8", blake256_8_rounds},
-      {"bmw256", bmw256},           {"bmw512", bmw512},
-      {"cubehash256", cubehash256}, {"groestl256", groestl256},
-      {"keccak256", keccak256},     {"keccak512", keccak512},
-      {"lyra2_re", lyra2_re},       {"sha256", sha256},
-      {"sha3_256", sha3_256},       {"skein512_256", skein512_256},
+      {"blake256", blake256},
+      {"blake256r8", blake256_8_rounds},
+      {"bmw256", bmw256},
+      {"bmw512", bmw512},
+      {"cubehash256", cubehash256},
+      {"groestl256", groestl256},
+      {"keccak256", keccak256},
+      {"keccak512", keccak512},
+      {"lyra2_re", lyra2_re},
+      {"sha256", sha256},
+      {"sha512", sha512},
+      {"whirlpool", whirlpool512},
+      {"haval256_5", haval256_5},
+      {"tiger", tiger192},
+      {"ripemd160", ripemd160},
+      {"streebog512", streebog512},
+      {"streebog256", streebog256},
+      {"sha3_256", sha3_256},
+      {"skein512_256", skein512_256},
   };
   const Json file = Json::parse_file("tests/data/vectors/primitives.json");
   for (const auto& [name, hash] : primitives) {

@@ -16,6 +16,7 @@ struct Backend {
   const Algorithm* algorithm;
   std::optional<InstructionSet> cpu;  // or else the GPU
   u32 shared_kilobytes = 0;
+  size_t variant = 0;
 };
 
 std::vector<Backend> cpu_backends() {
@@ -30,15 +31,20 @@ std::vector<Backend> cpu_backends() {
 std::vector<Backend> gpu_backends() {
   std::vector<Backend> backends;
   for (const Algorithm* algorithm : all_algorithms()) {
-    for (const u32 kilobytes : {0, 99, 64}) backends.push_back({algorithm, std::nullopt, kilobytes});
+    const size_t variants = list_gpus().empty() ? 1 : algorithm->cuda({.batch = 1})->variants().size();
+    for (const u32 kilobytes : {0, 99, 64}) {
+      for (size_t variant = 0; variant < variants; variant++)
+        backends.push_back({algorithm, std::nullopt, kilobytes, variant});
+    }
   }
   return backends;
 }
 
 std::string backend_name(const testing::TestParamInfo<Backend>& info) {
-  const auto& [algorithm, cpu, kilobytes] = info.param;
+  const auto& [algorithm, cpu, kilobytes, variant] = info.param;
   std::string name = std::string(algorithm->name) + "_" + std::string(cpu ? name_of(*cpu) : "CUDA");
   if (kilobytes != 0) name += "_" + std::to_string(kilobytes) + "kB";
+  if (variant != 0) name += "_variant" + std::to_string(variant);
   std::erase(name, '-');
   return name;
 }
@@ -51,7 +57,8 @@ class Searchers : public testing::TestWithParam<Backend> {
       return;
     }
     REQUIRE_GPU();
-    searcher = algorithm.cuda({.batch = 1 << 22, .shared_memory_limit = GetParam().shared_kilobytes << 10});
+    searcher = algorithm.cuda(
+        {.batch = 1 << 22, .shared_memory_limit = GetParam().shared_kilobytes << 10, .variant = GetParam().variant});
   }
 
   Nonces collect() {

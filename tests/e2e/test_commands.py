@@ -93,6 +93,12 @@ class SelfTest(MinerTest):
         output = self.run_to_end("--self-test", "-d", "cpu", "-t", 1).stdout
         self.assertEqual(re.findall(r"\] (\S+): passed on reference, CPU", output), names)
 
+    def test_no_autotune_reaches_the_card(self):
+        rig = self.simulate(1)
+        for options in ([], ["--no-autotune"]):
+            self.run_to_end("--self-test", "-a", "toy", *options)
+        self.assertEqual([event[3] for event in rig.events(0, "open")], ["tuned", "fixed"])
+
     def test_a_card_that_misses_the_known_nonce_is_named(self):
         self.simulate(2).set(1, fault="blind")
         output = self.run_to_end("--self-test", "-a", "keccak", status=5).stdout
@@ -116,8 +122,10 @@ class Benchmark(MinerTest):
         self.assertLessEqual(abs(row["verified_hits"] - row["expected_hits"]), 5 * row["expected_hits"] ** 0.5)
 
     def test_each_card_gets_its_own_rate_and_never_more_than_it_has(self):
-        self.simulate(2, rate=2e10).set(1, rate=1e6)
-        _, (fast, slow) = self.benchmark("-a", "toy", "--time-limit", 2)
+        self.simulate(2, rate=2e10).set(1, rate=1e6, milliwatts=None)
+        result, (fast, slow) = self.benchmark("-a", "toy", "--time-limit", 3)
+        self.assertRegex(result.stdout, rf"\] Total: {RATE}\n")
+        self.assertEqual((fast["watts"], slow["watts"]), (200, None))
         self.assertTrue(1e8 < fast["hashes_per_second"] < 2.2e10, fast)
         self.assertTrue(0 < slow["hashes_per_second"] < 1.1e6, slow)
 

@@ -158,7 +158,7 @@ struct IdleHost final : WorkerHost {
 TEST(WorkerLink, LosesNoPieceWhileTheWorkerIsBehindWithItsOrders) {
   auto [near_end, worker] = Channel::make_pair();
   WorkerLink link(std::make_unique<IdleHost>(std::move(near_end)), 0, 10);
-  link.load(*find_algorithm("sha256d"), 0);
+  link.load(*find_algorithm("sha256d"), {});
   link.feed({}, std::nullopt);
   worker.send(message::Ready{{.granularity = 1000, .most = 1000}}, Wait::no);
   link.receive();

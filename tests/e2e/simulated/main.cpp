@@ -19,14 +19,15 @@ namespace {
 
 class SimulatedSearcher final : public Searcher {
  public:
-  SimulatedSearcher(int card, const Algorithm& algorithm, u64 batch)
+  SimulatedSearcher(int card, const Algorithm& algorithm, const CudaSetup& setup)
       : card_(card), is_toy_(&algorithm == &toy()), cpu_(algorithm.cpu(InstructionSet::sse2)), limits_(cpu_->limits()) {
     if (is_toy_) {
       const std::optional<std::int64_t> free_mb = card_state(card)["free_mb"].integer();
       const BatchShape shape{.granularity = 1 << 16, .scratch_bytes_per_nonce = free_mb ? 1024U : 0};
-      limits_ = fit_batch(shape, batch, u64(free_mb.value_or(0)) << 20);
+      limits_ = fit_batch(shape, setup.batch, u64(free_mb.value_or(0)) << 20);
     }
-    record(card_, fmt::format("open {} {} {}", algorithm.name, limits_.most, getpid()));
+    record(card_,
+           fmt::format("open {} {} {} {}", algorithm.name, limits_.most, setup.variant ? "fixed" : "tuned", getpid()));
   }
 
   ~SimulatedSearcher() override { record(card_, "close"); }
@@ -88,8 +89,8 @@ std::vector<GpuInfo> list_cards() {
   return cards;
 }
 
-std::unique_ptr<Searcher> open_card(const Algorithm& algorithm, u64 batch) {
-  return std::make_unique<SimulatedSearcher>(card_with_uuid(std::getenv("CUDA_VISIBLE_DEVICES")), algorithm, batch);
+std::unique_ptr<Searcher> open_card(const Algorithm& algorithm, const CudaSetup& setup) {
+  return std::make_unique<SimulatedSearcher>(card_with_uuid(std::getenv("CUDA_VISIBLE_DEVICES")), algorithm, setup);
 }
 
 }  // namespace

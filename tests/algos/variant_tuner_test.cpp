@@ -1,0 +1,47 @@
+#include "algos/variant_tuner.hpp"
+
+#include <gtest/gtest.h>
+
+namespace warpminer {
+namespace {
+
+// Searches as a worker does, with two batches in flight, and returns the variant that stays.
+size_t settle(const std::vector<double>& rates, double batch_seconds = 0.025) {
+  VariantTuner tuner(rates.size(), std::nullopt);
+  size_t older = tuner.next();
+  for (int batch = 0; batch < 1000 && !tuner.settled(); batch++) {
+    const size_t newer = tuner.next();
+    tuner.record(older, u64(rates[older] * batch_seconds), batch_seconds);
+    older = newer;
+  }
+  EXPECT_TRUE(tuner.settled());
+  return tuner.next();
+}
+
+TEST(VariantTuner, KeepsTheFastest) {
+  EXPECT_EQ(settle({3e8, 2e8, 1e8}), 0);
+  EXPECT_EQ(settle({1e8, 3e8, 2e8}), 1);
+  EXPECT_EQ(settle({1e8, 2e8, 3e8}), 2);
+}
+
+TEST(VariantTuner, KeepsTheDefaultInADeadHeat) { EXPECT_EQ(settle({1e8, 1.005e8}), 0); }
+
+TEST(VariantTuner, KeepsTheDefaultIfBatchesAreTooShortToTell) { EXPECT_EQ(settle({1e8, 2e8}, 0.0001), 0); }
+
+TEST(VariantTuner, IsNotMisledByOneSlowBatch) {
+  VariantTuner tuner(2, std::nullopt);
+  tuner.record(0, 1000, 1);  // as when the driver first loads the kernel
+  while (!tuner.settled()) tuner.record(tuner.next(), tuner.next() == 0 ? 1000 : 900, 0.025);
+  EXPECT_EQ(tuner.next(), 0);
+}
+
+TEST(VariantTuner, TriesNothingWithoutAChoice) {
+  EXPECT_TRUE(VariantTuner(1, std::nullopt).settled());
+  VariantTuner fixed(3, 2);
+  EXPECT_TRUE(fixed.settled());
+  fixed.record(0, 1'000'000'000, 0.025);
+  EXPECT_EQ(fixed.next(), 2);
+}
+
+}  // namespace
+}  // namespace warpminer
