@@ -1,0 +1,123 @@
+#!/usr/bin/env python3
+"""Writes the table and the chart of docs/performance.md, and the README's headline, from the JSON files beside this.
+
+With --check it changes nothing, and fails if they are out of date.
+"""
+
+import argparse
+import json
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+HEADLINE = ["lyra2v2", "allium", "lyra2z", "keccak", "bmw", "m7", "curl"]
+UNITS = ["ALU", "multiplier", "shared memory", "device memory"]
+
+
+@dataclass
+class Row:
+    algorithm: str
+    mhs: float
+    watts: float
+    peer: str
+    peer_mhs: float
+    goal_mhs: float
+    loads: dict[str, float]
+
+    @property
+    def ratio(self) -> float:
+        return self.mhs / self.peer_mhs
+
+
+def read(name: str) -> Any:
+    return json.loads((HERE / name).read_text())
+
+
+def read_rows() -> list[Row]:
+    ours = {row["algo"]: row for row in read("benchmark.json")}
+    loads = read("unit_loads.json")
+    rows = []
+    for name, peer in read("peers.json").items():
+        mhs, watts = ours[name]["hashes_per_second"] / 1e6, ours[name]["watts"]
+        rows.append(Row(name, mhs, watts, peer["miner"], peer["mhs"], peer["goal_mhs"], loads[name]))
+    return rows
+
+
+def figure(value: float) -> str:
+    """Three digits, or all before the point."""
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}"
+
+
+def table(heads: list[str], lines: list[list[str]]) -> str:
+    return "".join("| " + " | ".join(cells) + " |\n" for cells in [heads, ["---"] * len(heads), *lines])
+
+
+def full_table(rows: list[Row]) -> str:
+    lines = []
+    for row in rows:
+        unit = max(UNITS, key=lambda name: row.loads[name])
+        goal = f"{row.goal_mhs:,g}" + ("" if row.mhs >= row.goal_mhs else ", missed")
+        rates = [f"**{figure(row.mhs)}**", f"{row.peer_mhs:,g} ({row.peer})", f"{row.ratio:.2f}", goal]
+        power = [f"{row.watts:.0f}", figure(row.mhs / row.watts)]
+        lines.append([f"`{row.algorithm}`", *rates, *power, f"{unit}, {row.loads[unit]:.0f}%"])
+    return table(["Algorithm", "MH/s", "Best peer", "Ratio", "Goal", "W", "MH/J", "Busiest unit"], lines)
+
+
+def headline(rows: list[Row]) -> str:
+    shown = [row for name in HEADLINE for row in rows if row.algorithm == name]
+    return table(
+        ["On an H100", *(f"`{row.algorithm}`" for row in shown)],
+        [["MH/s", *(figure(row.mhs) for row in shown)], ["Times the peer", *(f"{row.ratio:.2f}" for row in shown)]],
+    )
+
+
+def chart(rows: list[Row]) -> str:
+    """A bar for each ratio. One that would dwarf the rest is cut off."""
+    left, top, pitch, scale, longest = 90, 34, 22, 130, 3.6
+    bottom = top + pitch * len(rows)
+    shapes = [f'<text x="{left}" y="20" font-weight="bold">Times the best open peer (the line), on an H100</text>']
+    for index, row in enumerate(sorted(rows, key=lambda row: -row.ratio)):
+        y, width = top + pitch * index, round(scale * min(row.ratio, longest))
+        label = f"{row.ratio:.2f}" + (", cut off" if row.ratio > longest else "")
+        shapes += [
+            f'<text x="{left - 8}" y="{y + 13}" text-anchor="end">{row.algorithm}</text>',
+            f'<rect x="{left}" y="{y}" width="{width}" height="16" fill="#3b82c4"/>',
+            f'<text x="{left + width + 6}" y="{y + 13}">{label}</text>',
+        ]
+    shapes.append(f'<path d="M{left + scale} {top - 4}V{bottom}" stroke="#222"/>')
+    size = f'width="660" height="{bottom + 8}"'
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13" fill="#222">'
+    return "\n".join([head, f'<rect {size} fill="#fff"/>', *shapes, "</svg>\n"])
+
+
+def with_section(page: Path, name: str, text: str) -> str:
+    pattern = rf"(?s)(?<=<!-- {name} -->\n).*(?=<!-- /{name} -->)"
+    result, count = re.subn(pattern, f"\n{text}\n", page.read_text())
+    if count != 1:
+        sys.exit(f"{page} needs the lines <!-- {name} --> and <!-- /{name} -->")
+    return result
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true")
+    only_check = parser.parse_args().check
+    rows = read_rows()
+    page, readme = ROOT / "docs" / "performance.md", ROOT / "README.md"
+    for path, text in (
+        (page, with_section(page, "rates", full_table(rows))),
+        (readme, with_section(readme, "headline", headline(rows))),
+        (page.with_suffix(".svg"), chart(rows)),
+    ):
+        if not only_check:
+            path.write_text(text)
+        elif path.read_text() != text:
+            sys.exit(f"{path} is out of date: run {sys.argv[0]}")
+
+
+if __name__ == "__main__":
+    main()
