@@ -1,0 +1,51 @@
+"""The README and the manual against the program and the source, so that they cannot go stale."""
+
+import re
+import shlex
+import shutil
+
+from harness import ROOT, MinerTest, free_port
+from mock_pool import MockPool
+
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+def code_lines(page, language):
+    blocks = re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text())
+    return [line.strip() for block in blocks for line in block.splitlines()]
+
+
+class Manual(MinerTest):
+    def test_the_commands_of_the_readme_run(self):
+        shutil.copy(ROOT / "README.md", self.folder)
+        pool = self.own(MockPool(1e-3))
+        fillings = {"stratum+tcp://POOL:PORT": pool.url, "4080": free_port()}
+        commands = [shlex.split(line, comments=True) for line in code_lines("README.md", "sh")]
+        commands = [words[1:] for words in commands if words[0] in ("warpminer", "scripts/mine") and words[1:]]
+        self.assertGreater(len(commands), 5)
+        for words in commands:
+            with self.subTest(" ".join(words)):
+                arguments = [fillings.get(word, word) for word in words]
+                if {"-o", "--demo"} & set(words):
+                    miner = self.start(*arguments)
+                    miner.expect("yes!|yay!")
+                    self.assertEqual(miner.stop(), 7)
+                else:
+                    self.assertNotEqual(self.run_to_end(*arguments).stdout, "")
+
+    def test_the_table_of_algorithms_is_the_registry(self):
+        listed = [line.split() for line in self.run_to_end("--list-algos").stdout.splitlines()]
+        table = re.findall(r"(?m)^\| .*", (ROOT / "docs" / "algorithms.md").read_text())
+        self.assertEqual([re.sub("[|`]", "", row).split() for row in table], listed)
+
+    def test_the_walk_through_quotes_the_source(self):
+        files = [*ROOT.glob("algos/blake/*"), ROOT / "algos" / "primitives" / "blake256.hpp"]
+        source = {line.strip() for file in files for line in file.read_text().splitlines()}
+        quoted = code_lines("docs/adding-an-algorithm.md", "(?:cpp|cmake)")
+        self.assertGreater(len(quoted), 20)
+        self.assertEqual(set(quoted) - source, set())
+
+    def test_links_lead_to_files(self):
+        links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+        self.assertGreater(len(links), 30)
+        self.assertEqual([(page.name, link) for page, link in links if not (page.parent / link).exists()], [])
