@@ -25,6 +25,9 @@ class Clone(unittest.TestCase):
 
     def test_scripts_test_passes(self):
         root = self.clone()
+        # Downloads may pass a proxy whose authority only this machine trusts.
+        authorities = "usr/local/share/ca-certificates"
+        shutil.copytree(f"/{authorities}", root.folder / authorities, dirs_exist_ok=True)
         if micromamba := shutil.which("micromamba"):  # so that ruff comes from where it does outside
             shutil.copy(micromamba, root.folder / "usr/local/bin")
         self.assertIn("Everything passed", root.run("/warpminer/scripts/test"))
