@@ -92,6 +92,7 @@ class Archives(unittest.TestCase):
         arguments = ["-a", "keccak", "-o", f"stratum+ssl://127.0.0.1:{pool.port}", "-u", "user", "-b", 0, "-r", 0]
 
         def mine(status):
+            pool.new_job()  # or a run might find the share of the one before
             return self.root.run("/cuda13/warpminer", *arguments, "--shares-limit", 1, status=status)
 
         self.assertIn("install ca-certificates", mine(2))
