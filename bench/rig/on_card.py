@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Callable
 from contextlib import closing
 from typing import Any
@@ -78,6 +79,20 @@ def demo(algorithm: str, *options: str) -> None:
     report.at_most(f"{name}: load, of one core", 100 * load, 5, "%")
     report.at_most(f"{name}: private host memory", host_megabytes, 250, "MB")
     report.at_most(f"{name}: device memory", used_megabytes - idle_megabytes, 2048, "MB")
+
+
+def three_minutes() -> None:
+    """Rates are averaged over all but the first second."""
+    benchmark, port = benchmark_rate("lyra2v2"), harness.free_port()
+    with harness.Miner("--demo", "-a", "lyra2v2", "-d", 0, "-b", 0, "-N", 179, "--http", port):
+        time.sleep(180)
+        with urllib.request.urlopen(f"http://127.0.0.1:{port}/api/status") as reply:
+            (card,) = json.load(reply)["devices"]
+    counted, shares = card["counted_rate"], card["shares"]
+    report.at_least(f"3 minutes: of the benchmark's {benchmark / 1e6:.1f} MH/s", 100 * counted / benchmark, 99, "%")
+    report.at_least("3 minutes: audited rate, of the counted one", 100 * card["audited_rate"] / counted, 98, "%")
+    report.at_most("3 minutes: wrong results and failures", card["wrong_results"] + card["failures"], 0)
+    report.at_most(f"3 minutes: shares refused, beside {shares['accepted']} accepted", shares["refused"], 0)
 
 
 def latency(algorithm: str) -> None:
@@ -174,6 +189,7 @@ CHECKS: dict[str, Callable[[], None]] = {
     "blakecoin": lambda: demo("blakecoin"),
     "m7": lambda: demo("m7"),
     "one-core": lambda: demo("lyra2v2", "--cpu-affinity", str(1 << min(os.sched_getaffinity(0)))),
+    "three-minutes": three_minutes,
     "latency": lambda: latency("lyra2v2"),
     "latency-blakecoin": lambda: latency("blakecoin"),
     "faults": faults,

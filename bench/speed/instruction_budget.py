@@ -87,7 +87,7 @@ def main() -> None:
     jobs = [(sources[name], number) for name in arguments.families for number in arguments.architectures.split(",")]
     print(" " * 7 + "".join(f"{column:>11}" for column in [*COLUMNS, "Registers", "Spilled B"]) + "  Kernel")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for table in pool.map(lambda job: budget(*job, arguments.loops), jobs):
+        for table in pool.map(lambda job: budget(job[0], job[1], arguments.loops), jobs):
             print(table, flush=True)
 
 
