@@ -52,6 +52,16 @@ constexpr size_t index_word = 16;
 
 using Header = std::array<u32, 20>;  // big-endian words
 
+// A hundredth of the work, in 17 calls: one copy serves them all. Static, as each instruction set needs its own.
+template <class W>
+#ifdef __CUDACC__
+__host__ __device__
+#endif
+    [[gnu::noinline, gnu::flatten]] static sha2::State<W> absorb(sha2::State<W> state, const sha2::Block<W>& block) {
+  sha2::compress<Pipe::multiplier>(state, block);
+  return state;
+}
+
 // PBKDF2-HMAC-SHA-256 with one iteration, keyed by the header.
 template <class W>
 class Pbkdf2 {
@@ -89,15 +99,6 @@ class Pbkdf2 {
 
  private:
   using State = sha2::State<W>;
-
-  // A hundredth of the work, in 17 calls: one copy serves them all.
-#ifdef __CUDACC__
-  __host__ __device__
-#endif
-      [[gnu::noinline, gnu::flatten]] static State absorb(State state, const sha2::Block<W>& block) {
-    sha2::compress<Pipe::multiplier>(state, block);
-    return state;
-  }
 
   WARPMINER_INLINE static State absorb_key(const State& key, u32 pad) {
     sha2::Block<W> block{};
