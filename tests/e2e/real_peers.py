@@ -55,7 +55,7 @@ class Node:
             *("listen=1", f"bind=127.0.0.1:{self.peer_port}", f"bind=127.0.0.1:{free_port()}=onion"),
             *(f"connect=127.0.0.1:{peer.peer_port}" if peer else "connect=0", "whitelist=127.0.0.1"),
             *("rpcbind=127.0.0.1", "rpcallowip=127.0.0.1", f"rpcport={self.port}", "rpcthreads=8"),
-            *("fallbackfee=0.001", "keypool=5", "par=1", "dbcache=16", "printtoconsole=0"),
+            *("fallbackfee=0.001", "keypool=5", "par=1", "dbcache=16", "printtoconsole=0", "rpcworkqueue=256"),
         ]
         (self.folder / "litecoin.conf").write_text("\n".join(settings) + "\n")
         self.start()

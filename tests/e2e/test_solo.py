@@ -85,7 +85,8 @@ class Solo(MinerTest):
         self.assertNotEqual(node.cookie.read_text(), old_cookie)
         miner.expect(f"solved: {solved + 3}$")
         miner.stop()
-        self.assertNotIn("booooo", miner.output)
+        # The block that waited for the node may take the height of the first new template.
+        self.assertEqual(len(miner.matches("booooo")), len(miner.matches("reject reason: inconclusive")), miner.output)
         self.assertNotIn(old_cookie.split(":")[1], miner.output)
         wait_for_one_tip()
 
