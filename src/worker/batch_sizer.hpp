@@ -7,7 +7,7 @@ namespace warpminer {
 
 struct Pacing {
   // Each batch wakes the host, and a new job waits for the two in flight.
-  double batch_seconds = 0.036;
+  double batch_seconds = 0.028;
   u64 fixed_batch = 0;  // if not 0, the size to reach instead, however long it takes
 };
 
