@@ -9,16 +9,12 @@ namespace {
 
 static_assert(Hits::capacity == HitQueue::capacity);
 
-u64 usable_memory(const CudaSetup& setup) {
-  return setup.memory_limit != 0 ? std::min(setup.memory_limit, free_device_memory()) : free_device_memory();
-}
-
 class CudaSearcher final : public Searcher {
  public:
   CudaSearcher(std::unique_ptr<CudaPipeline> pipeline, const CudaSetup& setup)
       : device_(setup.device), pipeline_(std::move(pipeline)), tuner_(pipeline_->variants().size(), setup.variant) {
     const BatchShape shape = pipeline_->shape();
-    limits_ = fit_batch(shape, setup.batch, usable_memory(setup));
+    limits_ = fit_batch(shape, setup.batch, free_device_memory());
     if (shape.scratch_bytes_per_nonce != 0) {
       scratch_ =
           device_array<u8>(blocks_for(limits_.most, shape.fewest) * shape.fewest * shape.scratch_bytes_per_nonce);

@@ -50,7 +50,6 @@ enum class InstructionSet : u8 { sse2, avx2, avx512 };
 struct CudaSetup {
   int device = 0;                 // CUDA's ordinal
   u64 batch = 0;                  // the largest batch wanted, or 0 for the algorithm's default
-  u64 memory_limit = 0;           // use no more device memory than this, even if more is free; 0 for no limit
   u32 shared_memory_limit = 0;    // use no more a multiprocessor than this, as a smaller card must; 0 for no limit
   std::optional<size_t> variant;  // use only this one of Searcher::variants()
 };

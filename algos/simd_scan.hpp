@@ -18,7 +18,6 @@ constexpr size_t vector_bytes = 16;
 #endif
 
 using Simd32 = Vector<u32, vector_bytes>;
-using Simd64 = Vector<u64, vector_bytes>;
 
 // A chain is made from the 80-byte header, and chain.top_word(nonce) is the most significant word of the digest.
 // Everything is inlined here: the linker keeps one copy of a shared function, and it might be the AVX-512 one.

@@ -19,4 +19,7 @@ std::string lower_case(std::string_view text);
 // Without the spaces, tabs and line ends around it.
 std::string_view trimmed(std::string_view text);
 
+// Without the UTF-8 byte order mark with which Windows programs start a file.
+std::string_view without_byte_order_mark(std::string_view text);
+
 }  // namespace warpminer

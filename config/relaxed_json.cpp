@@ -97,8 +97,7 @@ Json parse_relaxed_json(std::string_view text) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") || text.substr(0, 2).find('\0') != npos) {
     throw JsonError("the file is UTF-16; save it as UTF-8", 1, 1);
   }
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  const std::string strict = Tightener(text).run();
+  const std::string strict = Tightener(without_byte_order_mark(text)).run();
   if (trimmed(strict).empty()) throw JsonError("the file is empty", 1, 1);
   try {
     return Json::parse(strict);

@@ -10,7 +10,7 @@ build_packages=(g++ cmake ninja-build pkg-config libcurl4-openssl-dev libjansson
 
 # What the test programs need on top of that.
 # shellcheck disable=SC2034
-test_packages=(ccache libgtest-dev librapidcheck-dev libbenchmark-dev libgmp-dev python3 default-jdk-headless)
+test_packages=(ccache libgtest-dev librapidcheck-dev libgmp-dev python3 default-jdk-headless)
 
 say() { printf '%s\n' "$@" >&2; }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <atomic>
-#include <chrono>
 
 #include "base/json.hpp"
 #include "base/text.hpp"
@@ -24,10 +23,6 @@ std::string masked(std::string_view text, std::string_view secret) {
 }
 
 }  // namespace
-
-double steady_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 std::string_view user_agent() { return "warpminer/" WARPMINER_VERSION; }
 

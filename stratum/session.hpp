@@ -1,5 +1,5 @@
 // One conversation with one server, from dialling to its end. Sessions never block: one thread steps them all.
-// `now` is always a reading of steady_seconds().
+// `now` is always a reading of monotonic_seconds().
 #pragma once
 
 #include <stdexcept>
@@ -9,8 +9,6 @@
 namespace warpminer {
 
 class Waiter;
-
-double steady_seconds();
 
 // "warpminer/VERSION"
 std::string_view user_agent();

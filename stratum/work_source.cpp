@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/clock.hpp"
 #include "stratum/policy/check_settings.hpp"
 #include "stratum/policy/failover.hpp"
 #include "stratum/transport/transfer.hpp"
@@ -29,8 +30,8 @@ class NetworkSource final : public WorkSource {
   NetworkSource(std::vector<PoolSettings> pools, SourceListener listener)
       : listener_(std::move(listener)),
         failover_(std::make_unique<Failover>(
-            std::move(pools), [this](SourceEvent event) { events_.push_back(std::move(event)); }, steady_seconds())),
-        status_(failover_->status(steady_seconds())),
+            std::move(pools), [this](SourceEvent event) { events_.push_back(std::move(event)); }, monotonic_seconds())),
+        status_(failover_->status(monotonic_seconds())),
         thread_([this] { run(); }) {}
 
   ~NetworkSource() override {
@@ -110,14 +111,14 @@ class NetworkSource final : public WorkSource {
 
   void run() {
     block_sigpipe_on_this_thread();
-    for (double now = steady_seconds(); obey(now); now = steady_seconds()) {
+    for (double now = monotonic_seconds(); obey(now); now = monotonic_seconds()) {
       failover_->step(now);
       publish(now);
       wait();
     }
-    const double deadline = steady_seconds() + wind_down_seconds;
-    while (failover_->wind_down(steady_seconds()) && steady_seconds() < deadline) wait();
-    publish(steady_seconds());
+    const double deadline = monotonic_seconds() + wind_down_seconds;
+    while (failover_->wind_down(monotonic_seconds()) && monotonic_seconds() < deadline) wait();
+    publish(monotonic_seconds());
     failover_.reset();
     deliver_events();
   }

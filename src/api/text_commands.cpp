@@ -81,13 +81,6 @@ std::string summary(const Status& status) {
       status.waiting_seconds, status.uptime_seconds, std::time(nullptr));
 }
 
-// The inverse of -i, whose fraction is linear.
-double intensity_of(u64 batch) {
-  int exponent = 0;
-  const double fraction = std::frexp(double(batch), &exponent);
-  return batch == 0 ? 0 : exponent - 2 + 2 * fraction;
-}
-
 std::string threads(const Status& status) {
   std::string reply;
   for (const DeviceStatus& device : status.devices) {

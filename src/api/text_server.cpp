@@ -6,8 +6,8 @@
 
 #include <array>
 
+#include "base/clock.hpp"
 #include "src/console/log.hpp"
-#include "src/worker/clock.hpp"
 
 namespace warpminer {
 namespace {

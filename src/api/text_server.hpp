@@ -4,8 +4,8 @@
 #include <list>
 #include <thread>
 
+#include "base/descriptor.hpp"
 #include "src/api/text_protocol.hpp"
-#include "src/engine/descriptor.hpp"
 
 namespace warpminer {
 

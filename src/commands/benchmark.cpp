@@ -3,11 +3,11 @@
 #include <cstring>
 #include <fstream>
 
+#include "base/clock.hpp"
 #include "src/commands/benchmark_report.hpp"
 #include "src/commands/run_task.hpp"
 #include "src/console/log.hpp"
 #include "src/console/rate.hpp"
-#include "src/worker/clock.hpp"
 #include "src/worker/known_answer.hpp"
 
 namespace warpminer {

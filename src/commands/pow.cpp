@@ -33,12 +33,12 @@ std::optional<std::string> read_line(u64 number) {
   return line;
 }
 
-// Any line may have one, where files were joined.
-std::string_view without_byte_order_mark(std::string_view line) {
+// Any line may have a byte order mark, where files were joined.
+std::string_view text_of_line(std::string_view line) {
   if (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff")) {
     throw UsageError("the input is in UTF-16: save it as UTF-8 or ASCII");
   }
-  return line.substr(line.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  return trimmed(without_byte_order_mark(line));
 }
 
 std::string parse_transaction(std::string_view text, u64 number) {
@@ -61,7 +61,7 @@ ExitStatus run_pow(const Settings& settings) {
   iota::Scheduler scheduler = start_iota_devices(settings);
   if (isatty(STDIN_FILENO) != 0) log::detail("Reading one transaction a line from the terminal; Ctrl-D ends");
   for (u64 number = 1; const std::optional<std::string> line = read_line(number); number++) {
-    const std::string_view text = trimmed(without_byte_order_mark(*line));
+    const std::string_view text = text_of_line(*line);
     if (text.empty()) continue;
     const iota::Solved solved = *scheduler.solve(parse_transaction(text, number), {.weight = *settings.scan.weight});
     log::debug("Line {} has the hash {}", number, solved.hash);

@@ -7,8 +7,8 @@
 
 #include <cstdio>
 
+#include "base/descriptor.hpp"
 #include "src/console/log.hpp"
-#include "src/engine/descriptor.hpp"
 
 namespace warpminer {
 

@@ -1,4 +1,4 @@
-// hash and scan: one reference digest, or every hit in a range of nonces.
+// scan: every hit in a range of nonces.
 #include <algorithm>
 
 #include "src/commands/process.hpp"
@@ -87,14 +87,6 @@ bool is_unsound(const DeviceRunner& runner) {
 }
 
 }  // namespace
-
-ExitStatus run_hash(const CommandContext& context) {
-  const Algorithm& algorithm = *context.settings.algorithm;
-  const Digest digest = algorithm.reference(algorithm.layout.parse(context.settings.scan.input));
-  fmt::print("{}\n", algorithm.layout.notation->format(digest));
-  flush_output();
-  return ExitStatus::success;
-}
 
 ExitStatus run_scan(const CommandContext& context) {
   const Algorithm& algorithm = *context.settings.algorithm;

@@ -1,5 +1,7 @@
 #include "src/demo/demo_pool.hpp"
 
+#include "base/clock.hpp"
+
 #include <fmt/core.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -70,7 +72,7 @@ void DemoPool::serve(const std::stop_token& stop) {
   std::list<Connection> connections;
   const auto count = [this](bool accepted) { ++(accepted ? accepted_ : refused_); };
   while (!stop.stop_requested()) {
-    const double now = steady_seconds();
+    const double now = monotonic_seconds();
     const int socket = accept4(listener_.socket(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (socket >= 0) connections.emplace_back(socket, DemoMiner(algorithm_, expected_rate_, count));
     if (connections.size() > max_connections) connections.pop_back();

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "src/worker/clock.hpp"
+#include "base/clock.hpp"
 #include "src/worker/known_answer.hpp"
 
 namespace warpminer {

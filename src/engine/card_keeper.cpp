@@ -6,9 +6,9 @@
 #include <mutex>
 #include <utility>
 
+#include "base/clock.hpp"
 #include "cuda/sensors/nvml_card.hpp"
 #include "src/console/log.hpp"
-#include "src/worker/clock.hpp"
 
 namespace warpminer {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "src/engine/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "src/engine/messages.hpp"
 
 namespace warpminer {

@@ -3,19 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/clock.hpp"
 #include "src/console/log.hpp"
-#include "src/worker/clock.hpp"
 
 namespace warpminer {
-namespace {
-
-// The inverse of -i, whose fraction is linear.
-double intensity_of(u64 batch) {
-  const int whole = std::ilogb(double(batch));
-  return whole + std::ldexp(double(batch), -whole) - 1;
-}
-
-}  // namespace
 
 DeviceRunner::DeviceRunner(const Platform& platform, Device device, size_t index)
     : platform_(platform), device_(std::move(device)), index_(index) {}

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/clock.hpp"
 #include "src/console/log.hpp"
-#include "src/worker/clock.hpp"
 
 namespace warpminer {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/clock.hpp"
 #include "src/console/log.hpp"
 #include "src/console/rate.hpp"
-#include "src/worker/clock.hpp"
 
 namespace warpminer {
 namespace {

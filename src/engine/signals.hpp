@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "src/engine/descriptor.hpp"
+#include "base/descriptor.hpp"
 
 namespace warpminer {
 

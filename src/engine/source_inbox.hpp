@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "src/engine/descriptor.hpp"
+#include "base/descriptor.hpp"
 #include "stratum/work_source.hpp"
 
 namespace warpminer {

@@ -2,6 +2,7 @@
 // it.
 #pragma once
 
+#include <cmath>
 #include <ctime>
 #include <optional>
 #include <string>
@@ -108,6 +109,13 @@ struct Status {
   std::vector<ShareRecord> recent_shares;  // the last 50, oldest first
   std::vector<RateSample> history;         // one every five seconds for the last hour, oldest first
 };
+
+// The inverse of -i, whose fraction is linear.
+inline double intensity_of(u64 batch) {
+  int exponent = 0;
+  const double fraction = std::frexp(double(batch), &exponent);
+  return batch == 0 ? 0 : exponent - 2 + 2 * fraction;
+}
 
 // Any thread may call these. None waits for a device or a pool, and status() shows an order as soon as it was taken.
 class MinerControl {

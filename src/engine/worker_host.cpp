@@ -9,9 +9,9 @@
 #include <cstring>
 #include <thread>
 
+#include "base/clock.hpp"
 #include "src/console/log.hpp"
 #include "src/engine/worker_side.hpp"
-#include "src/worker/clock.hpp"
 
 namespace warpminer {
 namespace {

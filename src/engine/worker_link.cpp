@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/worker/clock.hpp"
+#include "base/clock.hpp"
 
 namespace warpminer {
 

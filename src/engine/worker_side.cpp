@@ -8,8 +8,8 @@
 #include <deque>
 
 #include "algos/cpu_searcher.hpp"
+#include "base/clock.hpp"
 #include "src/worker/batch_loop.hpp"
-#include "src/worker/clock.hpp"
 #include "src/worker/known_answer.hpp"
 
 namespace warpminer {

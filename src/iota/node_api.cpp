@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <climits>
 
+#include "base/clock.hpp"
 #include "base/text.hpp"
 #include "src/console/log.hpp"
 #include "src/iota/attach.hpp"
 #include "src/iota/transaction.hpp"
-#include "src/worker/clock.hpp"
 
 namespace warpminer::iota {
 namespace {
@@ -32,8 +32,7 @@ Json parse_body(const HttpRequest& request) {
   if (request.header("X-IOTA-API-Version").empty()) throw Refusal(bad_request, "Invalid API Version");
   if (request.body_too_long) throw Refusal(bad_request, "Request too long");
 
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  const std::string_view body = request.body.substr(request.body.starts_with(byte_order_mark) ? 3 : 0);
+  const std::string_view body = without_byte_order_mark(request.body);
   if (trimmed(body).empty()) throw Refusal(bad_request, "Invalid request payload: ''");
   try {
     Json parsed = Json::parse(body);

@@ -60,12 +60,11 @@ std::optional<Entry> parse_entry(std::string_view line) {
 }
 
 std::optional<std::string> ListReader::next_line() {
-  constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
   while (std::optional<std::string> line = raw_line()) {
     if (line_number_ == 1 && (line->starts_with("\xff\xfe") || line->starts_with("\xfe\xff"))) {
       throw InputError("the list is in UTF-16: save it as UTF-8");
     }
-    if (line->starts_with(utf8_mark)) line->erase(0, utf8_mark.size());  // on any line, as lists get joined
+    *line = without_byte_order_mark(*line);  // on any line, as lists get joined
     if (line->ends_with('\r')) line->pop_back();
     if (!trimmed(*line).empty() && !trimmed(*line).starts_with('#')) return line;
   }

@@ -4,7 +4,7 @@
 #include <deque>
 #include <stdexcept>
 
-#include "src/worker/clock.hpp"
+#include "base/clock.hpp"
 
 namespace warpminer {
 namespace {

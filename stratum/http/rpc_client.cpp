@@ -31,8 +31,7 @@ std::pair<std::string, std::string> read_cookie(const std::string& path) {
     std::fclose(file);
   }
   std::string_view text(buffer.data(), size);
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  text = trimmed(text);
+  text = trimmed(without_byte_order_mark(text));
   const size_t colon = text.find(':');
   if (colon == std::string_view::npos || size == buffer.size()) {
     throw SessionEnd(Kind::dropped, fmt::format("cannot read USER:PASSWORD from {}: check that the node is running, "

@@ -9,9 +9,9 @@
 
 #include "algos/batch_memory.hpp"
 #include "algos/registry.hpp"
+#include "base/clock.hpp"
 #include "cards.hpp"
 #include "src/commands/program.hpp"
-#include "src/worker/clock.hpp"
 #include "toy.hpp"
 
 namespace warpminer::simulated {

@@ -1,0 +1,17 @@
+// hash: the reference digest of one message.
+#include <fmt/core.h>
+
+#include "src/commands/commands.hpp"
+#include "src/commands/process.hpp"
+
+namespace warpminer {
+
+ExitStatus run_hash(const CommandContext& context) {
+  const Algorithm& algorithm = *context.settings.algorithm;
+  const Digest digest = algorithm.reference(algorithm.layout.parse(context.settings.scan.input));
+  fmt::print("{}\n", algorithm.layout.notation->format(digest));
+  flush_output();
+  return ExitStatus::success;
+}
+
+}  // namespace warpminer
