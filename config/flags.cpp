@@ -37,21 +37,51 @@ std::vector<Flag> flags_of(const Options& options) {
     if (flag.name.starts_with(name)) longer += fmt::format("{}--{}", longer.empty() ? "" : ", ", flag.name);
   }
   if (!name.empty() && !longer.empty()) throw UsageError(fmt::format("--{} could be any of {}", name, longer));
-  throw UsageError(
-      fmt::format("unknown option --{}{}. See --help", printable(name, 40), did_you_mean(name, names, "--")));
+  // As --password for --pass.
+  const auto shorter = std::ranges::find_if(names, [&](std::string_view known) { return name.starts_with(known); });
+  const std::string hint = did_you_mean(shorter != names.end() ? *shorter : name, names, "--");
+  throw UsageError(fmt::format("unknown option --{}{}. See --help", printable(name, 40), hint));
+}
+
+bool is_long_flag(std::string_view word, std::string_view dashes, const std::vector<Flag>& flags) {
+  if (!word.starts_with(dashes)) return false;
+  word.remove_prefix(dashes.size());
+  return std::ranges::count(flags, word.substr(0, word.find('=')), &Flag::name) != 0;
+}
+
+bool is_flag(std::string_view word, const std::vector<Flag>& flags) {
+  const auto has_letter = [&](const Flag& flag) { return flag.option->letter == word[1]; };
+  return (word.size() == 2 && word[0] == '-' && std::ranges::any_of(flags, has_letter)) ||
+         is_long_flag(word, "--", flags);
+}
+
+// getopt would read -user as the user "ser".
+void refuse_single_dash(std::string_view word, const std::vector<Flag>& flags) {
+  if (!is_long_flag(word, "-", flags)) return;
+  throw UsageError(fmt::format("unknown option {0} (did you mean -{0}?). See --help", word.substr(0, word.find('='))));
+}
+
+// As when a script's variable is empty. A password, though, may be anything.
+void refuse_flag_as_value(const Flag& flag, std::string_view value, const std::vector<Flag>& flags) {
+  if (flag.option->value.secret || !is_flag(value, flags)) return;
+  throw UsageError(fmt::format("--{} needs a value ({}), but the option {} follows it", flag.name,
+                               flag.option->argument, value.substr(0, value.find('='))));
 }
 
 void note_stray_word(Request& request, std::string_view word, const Option* previous) {
   if (word.starts_with("\u2013") || word.starts_with("\u2014") || word.starts_with("\u2212")) {
     throw UsageError("an option starts with a typographic dash, as web pages print it. Type - or -- in its place");
   }
-  if (previous != nullptr && previous->value.secret) {
-    request.notices.push_back(
-        fmt::format("Ignoring a stray word after --{}. Put a value that has spaces in quotes", previous->name));
-  } else {
+  if (previous == nullptr) {
     // What follows a colon or an equals sign may be a password.
     const std::string shown = printable(word.substr(0, word.find_first_of(":=")), 40);
     request.notices.push_back(fmt::format("Ignoring the stray word '{}{}'", shown, shown == word ? "" : "..."));
+  } else if (!previous->value.secret && std::ranges::count(subcommands(), word, &Subcommand::name) != 0) {
+    throw UsageError(fmt::format("a command comes before its options: write `warpminer {} ...`", word));
+  } else {
+    // So may any word after a mistyped option.
+    request.notices.push_back(
+        fmt::format("Ignoring a stray word after --{}. Put a value that has spaces in quotes", previous->name));
   }
 }
 
@@ -98,13 +128,17 @@ Request read_flags(std::span<const std::string> arguments, const Options& option
     if (!takes_words && !text.empty()) note_stray_word(request, text, previous);
   };
   optind = 0;  // starts afresh
-  for (int code = 0; (code = getopt_long(argc, argv.data(), letters.c_str(), long_flags.data(), nullptr)) != -1;) {
+  while (true) {
+    if (const int next = std::max(optind, 1); next < argc) refuse_single_dash(argv[next], flags);
+    const int code = getopt_long(argc, argv.data(), letters.c_str(), long_flags.data(), nullptr);
+    if (code == -1) break;
     if (code == word) {
       take_word(optarg);
     } else if (code == ':') {
       throw UsageError(fmt::format("--{} needs a value: {}", flag_of(optopt).name, flag_of(optopt).option->argument));
     } else if (code != '?') {
       previous = flag_of(code).option;
+      if (optarg == argv[optind - 1]) refuse_flag_as_value(flag_of(code), optarg, flags);
       add_flag(request, flag_of(code), optarg != nullptr ? optarg : "true");
     } else if (optopt >= first_flag) {
       throw UsageError(fmt::format("--{} takes no value", flag_of(optopt).name));

@@ -82,8 +82,8 @@ Option help_option() { return {'h', "help", "", "print this help", nothing()}; }
 
 Option devices_option(Settings& s, std::string_view help) { return {'d', "devices", "LIST", help, devices(s.devices)}; }
 
-Option threads_option(Settings& s) {
-  return {'t', "threads", "N", "threads on the CPU (default: one for each core)", number(s.threads, {0, 9999})};
+Option threads_option(Settings& s, std::string_view help = "threads on the CPU (default: one for each core)") {
+  return {'t', "threads", "N", help, number(s.threads, {0, 9999})};
 }
 
 void add_pool_options(Options& table, PoolSettings& pool, Algorithms algorithms) {
@@ -110,7 +110,7 @@ void add_pool_options(Options& table, PoolSettings& pool, Algorithms algorithms)
     {0, "no-extranonce", "", "do not send mining.extranonce.subscribe", turns_off(pool.extranonce_subscribe)},
   });
   add(table, "Connections", Scope::all_pools, {
-    {'x', "proxy", "URL", "connect only through this http://, socks4://, socks4a://, socks5:// or socks5h:// proxy",
+    {'x', "proxy", "URL", "connect only through this http(s)://, socks4(a):// or socks5(h):// proxy",
      proxy(pool.proxy)},
     {0, "cert", "FILE", "trust these certificates in place of the system's", text(pool.tls.ca_file)},
     {0, "tls-pin", "sha256//KEY", "trust this public key alone, as for a self-signed pool", text(pool.tls.pinned_key)},
@@ -153,7 +153,7 @@ void add_device_options(Options& table, Settings& s) {
   // clang-format off
   add(table, "Devices", Scope::program, {
     devices_option(s, "indices in PCI order, PCI addresses, parts of names, or cpu (default: every GPU, else the CPU)"),
-    threads_option(s),
+    threads_option(s, "with GPUs and no -d, how many workers; on the CPU, its threads (default: one for each core)"),
     {'i', "intensity", "LIST", "2^N nonces in a batch, N from 8 to 31 (default: sized by time)",
      numbers(s.cards.intensity, {0, 31.999})},
     {0, "no-autotune", "", "keep each card's default kernel, without trying the others", turns_off(s.autotune)},
@@ -172,7 +172,7 @@ void add_device_options(Options& table, Settings& s) {
     {0, "mclock", "LIST", "add this many MHz to the memory clock", numbers(s.cards.memory_offset, clock_offset)},
     {0, "mem-clock", "LIST", "as --mclock after + or -, else as --lock-mclock", clocks(s.cards.memory_clock)},
     {0, "fan", "LIST", "the fan's speed in percent", numbers(s.cards.fan, {0, 100, "%"})},
-    {0, "keep-clocks", "", "leave these settings in place at exit", turns_on(s.keep_clocks)},
+    {0, "keep-clocks", "", "leave these settings, but for the fan, in place at exit", turns_on(s.keep_clocks)},
   });
   // clang-format on
 }
@@ -251,6 +251,7 @@ Options subcommand_options(Settings& s, Algorithms algorithms) {
   const Option debug{'D', "debug", "", "more detail on stderr", turns_on(s.log.debug)};
   const Option quiet{'q', "quiet", "", "fewer notices", turns_on(s.log.quiet)};
   const Option search_devices = devices_option(s, "GPU indices, PCI addresses or cpu (default: all of them)");
+  const Option search_threads = threads_option(s, "threads on the CPU (default: the cores that the GPUs leave free)");
   // clang-format off
   switch (s.command) {
     case Command::hash:
@@ -267,7 +268,7 @@ Options subcommand_options(Settings& s, Algorithms algorithms) {
         {0, "nonce-offset", "N", "where the nonce lies, if not in the usual place",
          nonce_field(s.scan.nonce_field, &NonceField::offset)},
         {0, "nonce-size", "N", "and its size", nonce_field(s.scan.nonce_field, &NonceField::size)},
-        devices_option(s, "a GPU's index or PCI address, or cpu (default: the first GPU, else the CPU)"),
+        devices_option(s, "GPU indices, PCI addresses or cpu (default: every GPU, else the CPU)"),
         threads_option(s), quiet, debug,
       });
       break;
@@ -275,17 +276,18 @@ Options subcommand_options(Settings& s, Algorithms algorithms) {
       options({
         {'c', "check", "", "read digests from the files, and check them", turns_on(s.sum.check)},
         {0, "quiet", "", "with --check, print nothing for a file that is right", turns_on(s.sum.quiet)},
-        {0, "status", "", "with --check, print nothing at all", turns_on(s.sum.status)},
+        {0, "status", "", "with --check, report only files that cannot be read", turns_on(s.sum.status)},
         {0, "strict", "", "with --check, fail if a line is malformed", turns_on(s.sum.strict)},
         {0, "ignore-missing", "", "with --check, pass over files that do not exist", turns_on(s.sum.ignore_missing)},
         devices_option(s, "a GPU's index or PCI address, or cpu (default: whichever is faster for the input)"),
-        threads_option(s), debug,
+        threads_option(s),
+        {'b', "binary", "", "", nothing()},  // sha256sum's, and always so
       });
       break;
     case Command::pow:
       options({
         {0, "weight", "N", "the zero trits that must end each hash", weight(s.scan.weight)},
-        search_devices, threads_option(s), quiet, debug,
+        search_devices, search_threads, quiet, debug,
       });
       break;
     default:
@@ -294,7 +296,7 @@ Options subcommand_options(Settings& s, Algorithms algorithms) {
         {0, "max-weight", "N", "refuse a higher minWeightMagnitude", number(s.serve.max_weight, {1, hash_trits})},
         {0, "max-requests", "N", "refuse more requests at a time", number(s.serve.max_requests, {1, 1000})},
         {0, "allow-origin", "ORIGIN", "let web pages of this origin call it", text(s.serve.allow_origin)},
-        search_devices, threads_option(s), quiet, debug,
+        search_devices, search_threads, quiet, debug,
       });
   }
   // clang-format on

@@ -59,7 +59,7 @@ class Tightener {
     } else if (at("\u00a0")) {
       end += 2;
     } else if (at("//")) {
-      end = std::min(text_.find('\n', at_), text_.size());
+      end = std::min(text_.find_first_of("\r\n", at_), text_.size());
     } else if (at("/*")) {
       end = text_.find("*/", at_ + 2);
       if (end == npos) fail("this comment has no end; close it with */");
@@ -106,6 +106,8 @@ Json parse_relaxed_json(std::string_view text) {
     cause = cause.substr(0, cause.find(" near '"));
     if (cause.starts_with("unable to decode")) cause = "this is not UTF-8; save the file as UTF-8";
     if (cause.starts_with("invalid escape")) cause = bad_escape;
+    if (cause.find("JSON_ALLOW_NUL") != npos) cause = "text cannot hold a zero byte; remove it";
+    if (cause == "invalid token" && !trimmed(strict).starts_with('{')) cause = "the file must start with {";
     if (cause == "'}' expected" || cause == "']' expected") cause += "; is a comma missing before this?";
     if (cause == "invalid token") cause += "; text needs \" around it";
     throw JsonError(cause, error.line, error.column);

@@ -95,7 +95,6 @@ void shorten_waits(const Request& file, const Request& flags, PoolSettings& defa
   const auto given = [&](std::string_view name) {
     return mentions(file.general, name) || mentions(flags.general, name);
   };
-  if (defaults.retries < 0) defaults.retries = 1;
   if (!given("retry-pause")) defaults.retry_pause = 5;
   if (!given("timeout")) defaults.timeout = 60;
 }
@@ -106,7 +105,8 @@ void check_resume(double pause, double resume, std::string_view figure) {
 
 void check_pools(const Settings& settings, Notices& notices) {
   if (settings.pools.empty() && settings.command == Command::mine) {
-    throw UsageError("there is no pool. Give -a ALGO -o stratum+tcp://HOST:PORT -u WALLET, or try --demo or --help");
+    throw UsageError(
+        "there is no pool. Give -a ALGO -o stratum+tcp://HOST:PORT -u WALLET or -c FILE, or try --demo or --help");
   }
   if (!settings.pools.empty() && enabled_pools(settings) == 0) throw UsageError("every pool is disabled. Enable one");
   for (const PoolSettings& pool : settings.pools) {
@@ -119,9 +119,28 @@ void check_pools(const Settings& settings, Notices& notices) {
           fmt::format("no pool mines {}. Its proof of work is done by `warpminer pow` and `warpminer serve`",
                       pool.algorithm->name));
     }
+    for (const auto& [limit, figure] : {std::pair(pool.network_difficulty, "diff"), {pool.network_rate, "rate"}}) {
+      if (limit.max > 0) check_resume(limit.max, limit.resume, figure);
+    }
     if (pool.password == masked) {
       notices.push_back(fmt::format("The password for {} is only the mask that --print-config shows", host));
     }
+  }
+}
+
+// Options that the user counts on, and that nothing uses.
+void note_unused(const Settings& settings, Notices& notices) {
+  const auto any_pool = [&](auto test) { return std::ranges::any_of(settings.pools, test); };
+  if (any_pool([](const PoolSettings& pool) { return !pool.tls.pinned_key.empty(); }) &&
+      !any_pool([](const PoolSettings& pool) { return pool.address.tls; })) {
+    notices.emplace_back("--tls-pin has no effect, as no pool uses TLS. Write stratum+ssl:// or https://");
+  }
+  if (any_pool([](const PoolSettings& pool) { return !pool.coinbase_address.empty(); }) &&
+      !any_pool(&PoolSettings::mines_solo)) {
+    notices.emplace_back("--coinbase-addr has no effect on Stratum, which pays the wallet given with -u");
+  }
+  if (!settings.benchmark_json.empty() && (settings.command == Command::mine || settings.command == Command::demo)) {
+    notices.emplace_back("--json has no effect without --benchmark. --http serves a running miner's figures");
   }
 }
 
@@ -166,6 +185,7 @@ std::vector<std::string> resolve(const Request& file, const Request& flags, Sett
   }
 
   check_pools(settings, notices);
+  note_unused(settings, notices);
   check_resume(settings.temperature.pause, settings.temperature.resume, "temp");
   check_api(settings.api);
   return notices;

@@ -81,6 +81,8 @@ UrlParts split_url(std::string_view text) {
   if (const size_t end = text.find("://"); end != npos && consists_of(text.substr(0, end), "+-._")) {
     parts.scheme = lower_case(text.substr(0, end));
     text.remove_prefix(end + 3);
+  } else if (lower_case(text).starts_with("stratum+")) {
+    throw std::invalid_argument("the URL's scheme is not followed by ://: write stratum+tcp://HOST:PORT");
   }
   std::string_view login;
   if (const size_t at = text.rfind('@'); at != npos) {

@@ -105,7 +105,7 @@ TEST(SampleFiles, FailoverAndRotation) {
             "exampleuser.shed:1234@127.0.0.1 exampleuser.shed:1234@127.0.0.1 ");
   auto pools = parse(sample("05-failover")).settings.pools;
   EXPECT_TRUE(pools.at(0).disabled && !pools.at(1).disabled);
-  EXPECT_EQ(std::tuple(pools[1].retries, pools[1].retry_pause, pools[1].timeout), std::tuple(1, 5, 60));
+  EXPECT_EQ(std::tuple(pools[1].retries, pools[1].retry_pause, pools[1].timeout), std::tuple(-1, 5, 60));
   EXPECT_EQ(pools.at(3).name, "");
 
   EXPECT_EQ(logins(sample("06-rotation")), "GExampleWallet666:c=GRLC@127.0.0.1 ops@mail.example:x@127.0.0.1 ");
@@ -144,6 +144,8 @@ TEST(Mistakes, AreNamedWithTheirCure) {
       {file(R"({"cert": "C:\users"})"), R"(write \\ or /)"},
       {file("{\"a\": 1\n \"b\": 2}"), "line 2, column 4: '}' expected; is a comma missing"},
       {file("/* \u00fc */ {,}"), "line 1, column 10"},
+      {file("```json\n{}\n```"), "must start with {"},
+      {file(R"({"user": "a\u0000"})"), "cannot hold a zero byte"},
       {file("{} /*"), "comment has no end"},
       {file(std::string(100000, '[')), "depth"},
       {file(R"({"quiet": "perhaps"})"), "\"quiet\": 'perhaps' is not true or false"},
@@ -163,6 +165,17 @@ TEST(Mistakes, AreNamedWithTheirCure) {
       {"-a scrypt:14", "the cost ':14' is not supported"},
       {"--intesity=20", "unknown option --intesity (did you mean --intensity?)"},
       {"--resume 1", "--resume could be any of --resume-diff, --resume-rate, --resume-temp"},
+      {"--password x", "(did you mean --pass?)"},
+      {"--username x", "(did you mean --user?)"},
+      {"-user WALLET", "unknown option -user (did you mean --user?)"},
+      {"-q -algo=keccak", "(did you mean --algo?)"},
+      {pool + "-u -p x", "--user needs a value (NAME), but the option -p follows it"},
+      {pool + "--log-file --quiet", "the option --quiet follows it"},
+      {"-d cpu sum a.txt", "write `warpminer sum ...`"},
+      {"-o stratum+tcp:/u:x@a.example:1", "not followed by ://"},
+      {"-o stratum+tcp//u:x@a.example:1", "not followed by ://"},
+      {pool + "--max-diff 1 --resume-diff 2", "--resume-diff needs a --max-diff"},
+      {pool + "--pool-max-rate 1G --resume-rate 2G", "--resume-rate needs a --max-rate"},
       {"-Z", "unknown option -Z"},
       {"-q -u", "--user needs a value"},
       {"--quiet=1", "--quiet takes no value"},
@@ -200,11 +213,12 @@ TEST(Mistakes, AreNamedWithTheirCure) {
 TEST(Secrets, ReachNoMessage) {
   for (const std::string& line :
        {file(R"({"pass": hunter})"), file(R"({"user": "u" "hunter"})"), std::string("--pasword=hunter"),
-        std::string("-o tcp://u:hunter@a.example:1"), std::string("-O hunter"), std::string("--http-token hunter")}) {
+        std::string("-o tcp://u:hunter@a.example:1"), std::string("-O hunter"), std::string("-pass=hunter"),
+        pool + "-u --pass=hunter", std::string("--http-token hunter")}) {
     EXPECT_NE(error_of(line), "no error");
     EXPECT_FALSE(has(error_of(line), "hunter"));
   }
-  const Invocation printed = parse(pool + "-p c=BTC, hunter -q u:hunter -o http://u:hunter@b.example --print-config " +
+  const Invocation printed = parse(pool + "-p c=BTC, hunter -P hunter -o http://u:hunter@b.example --print-config " +
                                    "-x socks5://u:hunter@c.example:1 --http-token hunterhunterhunter");
   EXPECT_EQ(printed.notices.size(), 2U);
   EXPECT_FALSE(has(printed.text + printed.notices.at(0) + printed.notices.at(1), "hunter"));
@@ -246,8 +260,32 @@ TEST(Flags, FollowGetopt) {
   const Invocation parsed = parse("-qDakeccak --ur=A --shares-l 3 stray --led 1 -l auto --led 2");
   EXPECT_TRUE(parsed.settings.log.quiet && parsed.settings.log.debug);
   EXPECT_EQ(parsed.settings.shares_limit, 3);
-  EXPECT_EQ(parsed.notices, (Words{"Ignoring the stray word 'stray'",
+  EXPECT_EQ(parsed.notices, (Words{"Ignoring a stray word after --shares-limit. Put a value that has spaces in quotes",
                                    "These options of ccminer have no effect here: --led --launch-config"}));
+}
+
+TEST(Flags, TakeValuesThatOnlyLookLikeFlags) {
+  const PoolSettings first = parse(pool + "-r -1 --user=-p -p -user").settings.pools.at(0);
+  EXPECT_EQ(std::tuple(first.retries, first.user, first.password), std::tuple(-1, "-p", "-user"));
+}
+
+TEST(Flags, ThatNothingUsesGetANotice) {
+  for (const std::string flag : {"--tls-pin", "--coinbase-addr", "--json"}) {
+    EXPECT_TRUE(has(parse(pool + flag + " x").notices.at(0), flag + " has no effect"));
+  }
+  EXPECT_EQ(parse(pool + "-o https://b.example --tls-pin x --coinbase-addr x").notices, Words());
+}
+
+TEST(Flags, OfCcminerKeepTheirOldNames) {
+  EXPECT_EQ(parse("--cputest").settings.command, Command::self_test);
+  EXPECT_TRUE(parse(pool + "--hide-diff --show-diff").settings.log.show_diff);
+  EXPECT_FALSE(parse(pool + "--hide-diff").settings.log.show_diff);
+}
+
+TEST(Comments, EndAtEveryKindOfLineEnd) {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    EXPECT_TRUE(parse(pool + file("// rig" + end + R"({"quiet": true})")).settings.log.quiet);
+  }
 }
 
 TEST(Cards, AreChosenAndSet) {
@@ -314,7 +352,7 @@ TEST(PrintConfig, ReadsBackAsTheSameSettings) {
 
 RC_GTEST_PROP(RelaxedJson, CommentsAndCommasChangeNothing, (const Words& texts, const std::string& remark)) {
   std::string comment = remark;
-  std::erase_if(comment, [](char c) { return c == '\n' || c == '/'; });
+  std::erase_if(comment, [](char c) { return c == '\n' || c == '\r' || c == '/'; });
   Json expected = Json::array();
   std::string text = "\xef\xbb\xbf[";
   for (const std::string& item : texts) {
