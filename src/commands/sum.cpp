@@ -26,6 +26,11 @@ FileHasher hasher_for(const Settings& settings) {
   return FileHasher(backends);
 }
 
+std::string_view unseen_part_of(std::string_view name) {
+  if (name.find('\r') != std::string_view::npos) return " (the name holds a CR: save the list with LF or CRLF)";
+  return name.ends_with(' ') || name.ends_with('\t') ? " (the name ends with white space in the list)" : "";
+}
+
 // What became of the lines of one list.
 struct Tally {
   u64 entries = 0;
@@ -84,7 +89,7 @@ class SumCommand {
     } catch (const InputError& error) {
       if (error.missing && options_.ignore_missing) return;
       tally.unreadable++;
-      complain(entry.name, error.what());
+      complain(entry.name, fmt::format("{}{}", error.what(), error.missing ? unseen_part_of(entry.name) : ""));
       print(line_with_name("", entry.name, ": FAILED open or read"));
     }
   }

@@ -144,6 +144,16 @@ class Check(SumTest):
         result = self.sum("-c", "--strict", "list")
         self.assertEqual((result.stdout, result.stderr), ("a: OK\na: OK\n", ""))
 
+    def test_names_what_cannot_be_seen_in_the_name_of_a_missing_file(self):
+        self.write("a", b"")
+        for ending, cause in ((" \n", "ends with white space"), ("\r\r\n", "holds a CR")):
+            self.write("list", f"{EMPTY}  a{ending}")
+            self.assertIn(cause, self.sum("-c", "list", status=1).stderr)
+
+    def test_the_binary_flag_of_sha256sum_changes_no_digest(self):
+        self.write("a", b"")
+        self.assertEqual(self.sum("-b", "a").stdout, f"{EMPTY}  a\n")
+
     def test_says_what_is_wrong_with_a_list(self):
         self.write("a", b"")
         for content, cause in (
