@@ -22,6 +22,14 @@ std::string masked(std::string_view text, std::string_view secret) {
   return result.append(text);
 }
 
+std::string with_plain_escapes(std::string_view text) {
+  try {
+    if (text.find('\\') != std::string_view::npos) return Json::parse(text).dump();
+  } catch (const JsonError&) {  // NOLINT(bugprone-empty-catch): what is not JSON is shown as it came
+  }
+  return std::string(text);
+}
+
 }  // namespace
 
 std::string_view user_agent() { return "warpminer/" WARPMINER_VERSION; }
@@ -35,7 +43,12 @@ SessionContext::SessionContext(PoolSettings pool_settings, size_t pool_index, So
     : settings(std::move(pool_settings)), index(pool_index), listener_(std::move(listener)) {}
 
 void SessionContext::dump(char direction, std::string_view text) const {
-  if (settings.protocol_dump) say(Level::protocol, fmt::format("{} {}", direction, quote(text, 8192)));
+  if (!settings.protocol_dump) return;
+  constexpr size_t longest = 8192;
+  // A pool that echoes the password may escape it in its own way.
+  const std::string plain = with_plain_escapes(text);
+  const bool has_secret = quote(plain, longest) != printable(plain, longest);
+  say(Level::protocol, fmt::format("{} {}", direction, quote(has_secret ? plain : text, longest)));
 }
 
 std::string SessionContext::quote(std::string_view text, size_t max_bytes) const {

@@ -4,11 +4,13 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
+#include <array>
 #include <cstdio>
 
-#include "base/descriptor.hpp"
 #include "src/console/log.hpp"
+#include "src/engine/exit_status.hpp"
 
 namespace warpminer {
 
@@ -47,9 +49,20 @@ void configure_scheduling(const Settings& settings) {
   }
 }
 
-void go_to_background() {
+Background::Background() {
+  std::array<int, 2> ends{};
+  checked(pipe2(ends.data(), O_CLOEXEC), "going to the background");
+  const Descriptor from_copy(ends[0]);
+  to_original_ = Descriptor(ends[1]);
   std::fflush(nullptr);
-  if (checked(fork(), "going to the background") != 0) _exit(0);
+  if (const pid_t copy = checked(fork(), "going to the background"); copy != 0) {
+    to_original_ = Descriptor();
+    if (char sign = 0; read(from_copy.get(), &sign, 1) == 1) _exit(0);
+    int status = 0;
+    const bool exited = waitpid(copy, &status, 0) == copy && WIFEXITED(status);
+    _exit(exited ? WEXITSTATUS(status) : int(ExitStatus::cannot_start));
+  }
+  original_stderr_ = Descriptor(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0));
   setsid();
 
   // Output that was sent to a file keeps going there. Whoever reads a pipe would wait for its end.
@@ -57,6 +70,22 @@ void go_to_background() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     struct stat file{};
     if (fstat(stream, &file) != 0 || !S_ISREG(file.st_mode)) dup2(nowhere.get(), stream);
+  }
+}
+
+Background::~Background() {
+  if (original_stderr_.get() >= 0) dup2(original_stderr_.get(), STDERR_FILENO);
+}
+
+void Background::started() {
+  original_stderr_ = Descriptor();
+  std::ignore = write(to_original_.get(), "", 1);
+}
+
+void reserve_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // In the opposite mode, so that using it still fails.
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
   }
 }
 

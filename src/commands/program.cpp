@@ -69,6 +69,7 @@ ExitStatus status_for(const std::exception& error) {
 }  // namespace
 
 int run_program(int argc, char** argv, const Platform& platform) {
+  reserve_standard_streams();
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (run_as_child(arguments, platform)) return 0;
   try {

@@ -52,13 +52,18 @@ ExitStatus run_task(const CommandContext& context, const std::function<std::uniq
   Settings settings = context.settings;
   const std::vector<Device> devices = find_devices(settings);
   Monitors::check(settings);
-  if (settings.background) go_to_background();
+  std::optional<Background> background;
+  if (settings.background) background.emplace();
 
   Signals signals;
+  // A benchmark's lines must keep their order with the bare rate on stderr.
+  std::optional<log::NeverWaiting> never_waiting;
+  if (settings.command == Command::mine || settings.command == Command::demo) never_waiting.emplace();
   Rig rig(context.platform, devices);
   const std::unique_ptr<Task> task = make_task(rig);
   Engine engine(rig, *task, settings);
   Monitors monitors(settings, engine);
+  if (background) background->started();
   return engine.run(signals, [&] { reload(context, settings, engine, monitors); });
 }
 

@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "src/console/background_writer.hpp"
 #include "src/console/rotating_file.hpp"
 
 namespace warpminer::log {
@@ -32,6 +33,7 @@ constexpr std::array<int, 5> syslog_priorities{LOG_DEBUG, LOG_INFO, LOG_NOTICE, 
 struct State {
   std::mutex mutex;
   Setup setup;
+  std::unique_ptr<BackgroundWriter> writer;
   std::optional<RotatingFile> file;
   bool file_failing = false;
   std::deque<Line> recent;
@@ -51,13 +53,15 @@ std::string time_stamp() {
   return text.data();
 }
 
-void show(const Setup& setup, Level level, const std::string& stamp, const std::string& plain,
-          const std::string& colored) {
-  if (!setup.syslog_name.empty()) return syslog(syslog_priorities[size_t(level)], "%s", plain.c_str());
-  std::FILE* stream = setup.to_stderr ? stderr : stdout;
-  const bool color = setup.color && isatty(fileno(stream));
-  // fmt::print would throw when the terminal is gone.
-  std::fputs(fmt::format("{} {}{}\n", stamp, color ? colored : plain, color ? reset : "").c_str(), stream);
+std::FILE* stream_of(const Setup& setup) { return setup.to_stderr ? stderr : stdout; }
+
+void show(State& log, Level level, const std::string& stamp, const std::string& plain, const std::string& colored) {
+  if (!log.setup.syslog_name.empty()) return syslog(syslog_priorities[size_t(level)], "%s", plain.c_str());
+  std::FILE* stream = stream_of(log.setup);
+  const bool color = log.setup.color && isatty(fileno(stream));
+  std::string line = fmt::format("{} {}{}\n", stamp, color ? colored : plain, color ? reset : "");
+  if (log.writer) return log.writer->write(std::move(line));
+  std::fputs(line.c_str(), stream);  // fmt::print would throw when the terminal is gone
   std::fflush(stream);
 }
 
@@ -65,12 +69,12 @@ void show(const Setup& setup, Level level, const std::string& stamp, const std::
 void emit(State& log, Level level, const std::string& plain, const std::string& colored) {
   if (level < log.setup.least) return;
   const std::string stamp = time_stamp();
-  show(log.setup, level, stamp, plain, colored);
+  show(log, level, stamp, plain, colored);
   if (!log.file) return;
   const bool failing = !log.file->append(fmt::format("{} {}\n", stamp, plain));
   if (failing && !log.file_failing) {
     const std::string warning = fmt::format("Cannot write the log file {}: {}", log.setup.file, std::strerror(errno));
-    show(log.setup, Level::warning, stamp, warning, std::string(yellow) + warning);
+    show(log, Level::warning, stamp, warning, std::string(yellow) + warning);
   }
   log.file_failing = failing;
 }
@@ -87,6 +91,18 @@ void configure(const Setup& setup) {
   log.setup = setup;
   log.file = std::move(file);
   if (!setup.syslog_name.empty()) openlog(log.setup.syslog_name.c_str(), LOG_PID, LOG_USER);
+}
+
+NeverWaiting::NeverWaiting() {
+  State& log = state();
+  const std::lock_guard lock(log.mutex);
+  log.writer = std::make_unique<BackgroundWriter>(fileno(stream_of(log.setup)));
+}
+
+NeverWaiting::~NeverWaiting() {
+  State& log = state();
+  const std::lock_guard lock(log.mutex);
+  log.writer.reset();
 }
 
 void write(Level level, std::string_view message) {

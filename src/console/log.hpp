@@ -33,6 +33,14 @@ struct Setup {
 // May be called again, which also reopens the file. Throws std::runtime_error if it cannot, and then changes nothing.
 void configure(const Setup& setup);
 
+// While one exists, a stopped terminal or a full pipe holds up no caller. It starts a thread.
+struct NeverWaiting {
+  NeverWaiting();
+  NeverWaiting(const NeverWaiting&) = delete;
+  NeverWaiting& operator=(const NeverWaiting&) = delete;
+  ~NeverWaiting();
+};
+
 // One line, whatever the message holds: it is made printable here, so it may quote a pool.
 void write(Level level, std::string_view message);
 

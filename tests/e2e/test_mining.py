@@ -73,6 +73,14 @@ class Shares(ToyMining):
         nonces = sorted(int(share.nonce, 16) for share in pool.accepted)
         self.assertGreater(nonces[-1], 10 * len(nonces))
 
+    def test_the_priority_is_set(self):
+        self.simulate(1)
+        miner = self.mine(self.pool(), "--cpu-priority", 1)
+        if os.getpriority(os.PRIO_PROCESS, 0) > 5:
+            self.skipTest("the tests run at a lower priority already")
+        miner.expect("yes!")
+        self.assertEqual(os.getpriority(os.PRIO_PROCESS, miner.pid), 5)
+
     def test_the_demo_has_its_shares_accepted(self):
         for algorithm in ([], ["-a", "m7"]):
             output = self.run_to_end("--demo", *algorithm, "-b", 0, "-d", "cpu", "-t", 1, "--shares-limit", 3).stdout
@@ -150,6 +158,55 @@ class Ending(ToyMining):
         log = self.folder / "log"
         wait_until(lambda: "Mining limit of 9 shares reached" in log.read_text(), "the last line")
         self.assertEqual(len(pool.accepted), 9)
+
+    def test_a_mistake_is_reported_before_going_to_the_background(self):
+        url = f"stratum+ssl://127.0.0.1:{free_port()}"
+        result = self.run_to_end("-B", "-a", "keccak", "-d", "cpu", "-b", 0, "-o", url, "--cert", "none.pem", status=1)
+        self.assertIn("check --cert", result.stderr)
+
+    def start_unread(self, pool):
+        """Returns once the miner has written far more than a pipe and its own queue hold."""
+        log = self.folder / "log"
+        log.touch()
+        command = [self.program, "-a", "toy", "-o", pool.url, "-b", "0", "-P", "--log-file", log, "-u", "u" * 3000]
+        process = subprocess.Popen(command, env={**os.environ, **self.env}, stdout=subprocess.PIPE, text=True)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.kill)
+        wait_until(lambda: log.stat().st_size > 1_500_000, "a long log")
+        return process
+
+    def test_an_output_that_nobody_reads_holds_up_neither_mining_nor_the_exit(self):
+        self.simulate(1)
+        pool = self.pool(shares_per_second=200)
+        process = self.start_unread(pool)
+        pool.wait_for_shares(10)
+        process.terminate()
+        self.assertEqual(process.wait(PATIENCE), 7)
+
+    def test_a_reader_that_comes_back_is_told_what_it_missed(self):
+        self.simulate(1)
+        process = self.start_unread(self.pool(shares_per_second=200))
+        lines = [process.stdout.readline() for _ in range(3000)]
+        self.assertRegex("".join(lines), r"(?s)\n\d+ lines were dropped.*yes!")
+
+    def test_no_file_takes_the_place_of_a_closed_output(self):
+        self.simulate(1)
+        arguments = [
+            self.program,
+            "-a",
+            "toy",
+            "-o",
+            self.pool().url,
+            "-b",
+            0,
+            "--shares-limit",
+            1,
+            "--log-file",
+            "log",
+        ]
+        self.program = "sh"
+        self.run_to_end("-c", '"$0" "$@" >&-', *arguments)
+        self.assertEqual((self.folder / "log").read_text().count("yes!"), 1)
 
 
 class Reload(ToyMining):

@@ -94,6 +94,21 @@ class OddPools(OnePool):
         self.assertIn("mining.authorize", miner.output)
         self.assertNotIn("c=BTC", miner.output)
 
+    def test_a_password_that_the_pool_echoes_in_other_escapes_is_not_shown(self):
+        pool = self.pool()
+        miner = self.mine(pool, "-p", "h\u00fcnter22", "-P")
+        miner.expect("accepted: 1/1")
+        pool.broadcast("client.show_message", "hello h\u00fcnter22")
+        miner.expect(r"< .*hello \*\*\*")
+        self.assertNotIn("nter22", miner.output)
+
+    def test_extranonce_changes_are_asked_for_unless_refused(self):
+        for flags, expected in ([], 1), (["--no-extranonce"], 0):
+            miner = self.mine(self.pool(), "-P", *flags)
+            miner.expect("accepted: 3/3")
+            self.assertEqual(len(miner.matches("> .*mining.extranonce.subscribe")), expected)
+            miner.stop()
+
     def test_a_url_with_a_typo_or_an_unclear_host_is_refused(self):
         for url, cure in (
             ("stratum+tcp://WALLET@127.0.0.1:1/rig1/ops@localhost", "-u"),

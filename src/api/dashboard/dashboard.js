@@ -18,7 +18,7 @@ let timer;
 
 function scaled(value, unit, digits = 4) {
   if (value == null) return "–";
-  const power = Math.min(Math.max(Math.floor(Math.log10(value || 1) / 3), 0), 5);
+  const power = Math.min(Math.max(Math.floor(Math.log10(Number(value.toPrecision(digits)) || 1) / 3), 0), 5);
   return `${Number((value / 1000 ** power).toPrecision(digits))} ${["", "k", "M", "G", "T", "P"][power]}${unit}`.trim();
 }
 
