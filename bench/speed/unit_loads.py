@@ -27,9 +27,10 @@ def loads(warpminer: str, algorithm: str, batch: int) -> dict[str, float]:
     # The first launches are the self-test, and batches that are still growing.
     profiler += ["--kernel-name=regex:^search", "--launch-skip=16", "--launch-count=1"]
     profiler += ["--metrics=" + ",".join(UNITS.values())]
+    # ncu ends the run once it has its launch, which may take a while: it slows the first batches down.
+    miner = [warpminer, "--benchmark", "-a", algorithm, "-d0", "-b0", "--no-autotune", "--time-limit=20"]
     # -i 20.5 is halfway from 2^20 to 2^21.
     power = int(math.log2(batch))
-    miner = [warpminer, "--benchmark", "-a", algorithm, "-d0", "-b0", "--no-autotune", "--time-limit=3"]
     miner += [f"-i{power + min(batch / 2**power - 1, 0.999):.6f}"]
     result = subprocess.run(profiler + miner, capture_output=True, text=True, check=False)
     table = csv.DictReader(line for line in result.stdout.splitlines() if line.startswith('"'))

@@ -32,6 +32,9 @@ void write_file(const std::string& path, const std::string& text, std::ios::open
   }
 }
 
+// A worker waits for a moment whenever the engine reads all its reports in one turn.
+bool is_at_work(DeviceState state) { return state == DeviceState::mining || state == DeviceState::waiting; }
+
 struct Mean {
   double sum = 0;
   double count = 0;
@@ -131,7 +134,7 @@ class Benchmark final : public Task {
     if (phase_ != Phase::measuring || now < ends_) return false;
     return now > ends_ + most_overtime_seconds || std::ranges::all_of(rig_.devices(), [](const DeviceRunner& runner) {
              const Tally tally = runner.measurement().tally;
-             return runner.state() != DeviceState::mining || tally.verified_hits >= BenchmarkResult::fewest_hits ||
+             return !is_at_work(runner.state()) || tally.verified_hits >= BenchmarkResult::fewest_hits ||
                     !tally.hits_agree();
            });
   }
@@ -141,7 +144,7 @@ class Benchmark final : public Task {
     for (const DeviceRunner& runner : rig_.devices()) {
       const DeviceStatus status = runner.status(monotonic_seconds());
       std::string failure;
-      if (status.state != DeviceState::mining) failure = fmt::format("it was {}", name_of(status.state));
+      if (!is_at_work(status.state)) failure = fmt::format("it was {}", name_of(status.state));
       if (status.state == DeviceState::failed) failure = status.last_failure;
       results.push_back({algorithms_[current_], &runner.device(),
                          phase_ == Phase::measuring ? runner.measurement() : Measurement{}, status.batch,

@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import time
 
 from harness import DATA, MinerTest
@@ -128,6 +129,16 @@ class Benchmark(MinerTest):
         self.assertEqual((fast["watts"], slow["watts"]), (200, None))
         self.assertTrue(1e8 < fast["hashes_per_second"] < 2.2e10, fast)
         self.assertTrue(0 < slow["hashes_per_second"] < 1.1e6, slow)
+
+    def test_a_card_that_has_run_out_of_work_at_the_end_keeps_its_rate(self):
+        self.simulate(1)
+        miner = self.start("--benchmark", "-a", "toy", "-b", 0, "-i", 28, "--time-limit", 4)
+        miner.expect("Total:")
+        miner.send_signal(signal.SIGSTOP)  # the worker goes on, and finishes all that it holds
+        time.sleep(4)
+        miner.send_signal(signal.SIGCONT)
+        self.assertEqual(miner.wait(), 0, miner.output)
+        self.assertRegex(miner.output, rf"\] Benchmark: {RATE}\n")
 
     def test_no_rate_is_shown_for_a_searcher_that_skips_a_quarter_of_its_nonces(self):
         self.assert_no_rate("skip", r"GPU #0 \(0000:01:00.0\) has no rate for toy: the CPU verified \d+ hits, where")
