@@ -8,6 +8,10 @@
 
 #include "base/bytes.hpp"
 
+#ifdef __AVX512F__
+#include <immintrin.h>
+#endif
+
 #define WARPMINER_PRAGMA(text) _Pragma(#text)
 
 #ifdef __CUDACC__
@@ -128,7 +132,7 @@ WARPMINER_INLINE W swap_bytes(W x) {
 #endif
 }
 
-// One instruction on the device, where the compiler would often share a partial result and spend two.
+// One instruction on the device and with AVX-512, where the compiler would often share a partial result and spend two.
 template <class W>
 WARPMINER_INLINE W xor3(W a, W b, W c) {
 #ifdef __CUDA_ARCH__
@@ -138,6 +142,10 @@ WARPMINER_INLINE W xor3(W a, W b, W c) {
     return result;
   } else if constexpr (std::is_same_v<W, u64>) {
     return join_halves(xor3(u32(a), u32(b), u32(c)), xor3(u32(a >> 32), u32(b >> 32), u32(c >> 32)));
+  } else
+#elif defined(__AVX512F__)
+  if constexpr (sizeof(W) == 64) {
+    return W(_mm512_ternarylogic_epi64(__m512i(a), __m512i(b), __m512i(c), 0x96));
   } else
 #endif
   {
