@@ -15,18 +15,10 @@ namespace warpminer {
 template <class W>
 using Words = std::array<W, 8>;
 
-// The stages that a GPU does in its own way. A chain takes them as a parameter.
-struct HostStages {
-  template <class W>
-  WARPMINER_INLINE static Words<W> keccak(const Words<W>& input) {
-    return on_wide_words(input, [](const auto& wide) { return keccak::hash_256(wide, keccak::Suffix::original); });
-  }
-
-  template <lyra2::Variant variant, class W>
-  WARPMINER_INLINE static Words<W> lyra2(const Words<W>& input) {
-    return on_wide_words(input, [](const auto& wide) { return lyra2::hash<variant>(wide); });
-  }
-};
+// Each processor does Keccak and Lyra2 in its own way, so a chain takes those stages as a parameter. The CPU's are in
+// simd.cpp, and the GPU's in kernel.cuh.
+template <class W>
+struct SimdStages;
 
 template <class W>
 WARPMINER_INLINE Words<W> skein_stage(const Words<W>& input) {
@@ -107,7 +99,7 @@ struct Lyra2Chain {
 
   template <SimdWord W>
   [[nodiscard]] W top_word(W nonce) const {
-    HostStages stages;
+    SimdStages<W> stages;
     const Words<W> words = run(nonce, stages);
     W top = words[7];
     for (size_t lane = 0; ends_with_groestl && lane < sizeof(W) / 4; lane++) {

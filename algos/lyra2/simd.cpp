@@ -1,7 +1,20 @@
 #include "algos/lyra2/chains.hpp"
+#include "algos/primitives/lyra2_simd.hpp"
 #include "algos/simd_scan.hpp"
 
 namespace warpminer {
+
+template <class W>
+struct SimdStages {
+  WARPMINER_INLINE static Words<W> keccak(const Words<W>& input) {
+    return on_wide_words(input, [](const auto& wide) { return keccak::hash_256(wide, keccak::Suffix::original); });
+  }
+
+  template <lyra2::Variant variant>
+  WARPMINER_INLINE static Words<W> lyra2(const Words<W>& input) {
+    return on_wide_words(input, [](const auto& wide) { return lyra2::hash_lanes<variant>(wide); });
+  }
+};
 
 template void simd_scan<Lyra2re, compiled_set>(const Work&, NonceRange, Hits&);
 template void simd_scan<Allium, compiled_set>(const Work&, NonceRange, Hits&);

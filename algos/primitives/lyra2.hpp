@@ -1,7 +1,7 @@
 // Lyra2 as the coins froze it in 2014: a BLAKE2b sponge that fills a matrix and then wanders over it.
 //
 // The walk is written once, over two parameters. A sponge is the state: whole in one thread or vector lane here, or
-// spread over four threads in lyra2_quad.cuh. A matrix is where the cells are kept.
+// spread over four threads in lyra2_quad.cuh and four lanes in lyra2_simd.hpp. A matrix is where the cells are kept.
 #pragma once
 
 #include "algos/primitives/blake256.hpp"
@@ -207,44 +207,21 @@ struct PlainMatrix : Cells {
   WARPMINER_INLINE void end_row() {}
 };
 
-// Cells in an array. The lanes of a vector pick different rows, so all rows are visited under a mask.
-template <class W, int size>
+template <int size>
 struct ArrayCells {
-  using Value = Cell<W, 12>;
+  using Value = Cell<u64, 12>;
 
-  std::array<std::array<Value, size>, size> columns;
+  std::array<std::array<Value, size>, size> rows;
 
-  template <class Row>
-  [[nodiscard]] WARPMINER_INLINE Value load(Row row, int column) const {
-    if constexpr (SimdWord<Row>) {
-      Value cell = columns[column][0];
-      for (u32 r = 1; r < size; r++) blend(cell, columns[column][r], row == r);
-      return cell;
-    } else {
-      return columns[column][row];
-    }
-  }
-
-  template <class Row>
-  WARPMINER_INLINE void store(Row row, int column, const Value& cell) {
-    if constexpr (SimdWord<Row>) {
-      for (u32 r = 0; r < size; r++) blend(columns[column][r], cell, row == r);
-    } else {
-      columns[column][row] = cell;
-    }
-  }
-
-  WARPMINER_INLINE static void blend(Value& to, const Value& from, auto mask) {
-    WARPMINER_UNROLL
-    for (int i = 0; i < 12; i++) to[i] = mask ? from[i] : to[i];
-  }
+  [[nodiscard]] WARPMINER_INLINE Value load(size_t row, int column) const { return rows[row][column]; }
+  WARPMINER_INLINE void store(size_t row, int column, const Value& cell) { rows[row][column] = cell; }
 };
 
 // The whole function on the host, from 32 bytes to 32 bytes.
-template <Variant variant, class W>
-WARPMINER_INLINE std::array<W, 4> hash(const std::array<W, 4>& input) {
-  Sponge<W> sponge = absorb_input<variant>(input);
-  PlainMatrix<ArrayCells<W, variant.size>> matrix;
+template <Variant variant>
+WARPMINER_INLINE std::array<u64, 4> hash(const std::array<u64, 4>& input) {
+  Sponge<u64> sponge = absorb_input<variant>(input);
+  PlainMatrix<ArrayCells<variant.size>> matrix;
   fill_and_wander<variant>(sponge, matrix);
   return squeeze(sponge);
 }
