@@ -1,7 +1,6 @@
 #include "algos/registry.hpp"
 
-#include <algorithm>
-#include <cctype>
+#include <array>
 
 namespace warpminer {
 
@@ -18,16 +17,6 @@ std::span<const Algorithm* const> all_algorithms() {
 #undef WARPMINER_PLUGIN
   };
   return algorithms;
-}
-
-const Algorithm* find_algorithm(std::string_view name) {
-  const auto is_named = [&](std::string_view known) {
-    return std::ranges::equal(known, name, {}, {}, [](unsigned char c) { return std::tolower(c); });
-  };
-  for (const Algorithm* algorithm : all_algorithms()) {
-    if (is_named(algorithm->name) || std::ranges::any_of(algorithm->aliases, is_named)) return algorithm;
-  }
-  return nullptr;
 }
 
 }  // namespace warpminer

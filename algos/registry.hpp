@@ -1,6 +1,7 @@
 // Every algorithm in the build. A family lists its own in its CMakeLists.txt.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -11,7 +12,13 @@ namespace warpminer {
 // Ordered by name.
 std::span<const Algorithm* const> all_algorithms();
 
-// By name or alias, ignoring case. Null if there is none.
-const Algorithm* find_algorithm(std::string_view name);
+// By name or alias, in lower case. Null if there is none.
+inline const Algorithm* find_algorithm(std::string_view name,
+                                       std::span<const Algorithm* const> among = all_algorithms()) {
+  const auto found = std::ranges::find_if(among, [&](const Algorithm* algorithm) {
+    return algorithm->name == name || std::ranges::count(algorithm->aliases, name) != 0;
+  });
+  return found == among.end() ? nullptr : *found;
+}
 
 }  // namespace warpminer

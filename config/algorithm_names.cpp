@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "algos/registry.hpp"
 #include "base/suggest.hpp"
 #include "base/text.hpp"
 
@@ -42,10 +43,8 @@ const Algorithm* algorithm_named(std::string_view text, Algorithms algorithms) {
   const std::string name = lower_case(text.substr(0, colon));
   if (name == "all" || name == "auto") return nullptr;
 
-  const auto found = std::ranges::find_if(algorithms, [&](const Algorithm* algorithm) {
-    return algorithm->name == name || std::ranges::count(algorithm->aliases, name) != 0;
-  });
-  if (found == algorithms.end()) {
+  const Algorithm* found = find_algorithm(name, algorithms);
+  if (found == nullptr) {
     throw std::invalid_argument(
         fmt::format("{}. The algorithms are: {}", why_not(name, algorithms), algorithm_list(algorithms)));
   }
@@ -54,7 +53,7 @@ const Algorithm* algorithm_named(std::string_view text, Algorithms algorithms) {
     throw std::invalid_argument(
         fmt::format("the cost '{}' is not supported: there is only plain {}", printable(cost, 40), name));
   }
-  return *found;
+  return found;
 }
 
 std::string algorithm_list(Algorithms algorithms) {

@@ -25,7 +25,8 @@ class Demo final : private DemoPool, public Mining {
 
   void finish() override {
     Mining::finish();
-    log::info("The demo's pool checked every share: it accepted {} and refused {}", tally().accepted, tally().refused);
+    log::info("The demo's pool checked every share: it accepted {} and refused {}", shares_accepted(),
+              shares_refused());
   }
 };
 

@@ -32,7 +32,7 @@ std::string_view unseen_part_of(std::string_view name) {
 }
 
 // What became of the lines of one list.
-struct Tally {
+struct CheckCounts {
   u64 entries = 0;
   u64 matched = 0;
   u64 mismatched = 0;
@@ -66,45 +66,45 @@ class SumCommand {
     return hasher_.hash(input, [&](u64 done) { bar.show(done); });
   }
 
-  Tally check_list(const std::string& name) {
-    Tally tally;
+  CheckCounts check_list(const std::string& name) {
+    CheckCounts counts;
     ListReader list(name);
     while (const std::optional<std::string> line = list.next_line()) {
       const std::optional<Entry> entry = parse_entry(*line);
       if (entry && !(entry->name == "-" && name == "-")) {
-        check_entry(*entry, tally);
-      } else if (tally.malformed++ == 0) {
-        tally.first_malformed = list.line_number();
+        check_entry(*entry, counts);
+      } else if (counts.malformed++ == 0) {
+        counts.first_malformed = list.line_number();
       }
     }
-    return tally;
+    return counts;
   }
 
-  void check_entry(const Entry& entry, Tally& tally) {
-    tally.entries++;
+  void check_entry(const Entry& entry, CheckCounts& counts) {
+    counts.entries++;
     try {
       const bool matches = digest_of(entry.name) == entry.digest;
-      (matches ? tally.matched : tally.mismatched)++;
+      (matches ? counts.matched : counts.mismatched)++;
       if (!matches || !options_.quiet) print(line_with_name("", entry.name, matches ? ": OK" : ": FAILED"));
     } catch (const InputError& error) {
       if (error.missing && options_.ignore_missing) return;
-      tally.unreadable++;
+      counts.unreadable++;
       complain(entry.name, fmt::format("{}{}", error.what(), error.missing ? unseen_part_of(entry.name) : ""));
       print(line_with_name("", entry.name, ": FAILED open or read"));
     }
   }
 
-  [[nodiscard]] bool conclude(const Tally& tally) const {
-    if (tally.entries == 0) {
+  [[nodiscard]] bool conclude(const CheckCounts& counts) const {
+    if (counts.entries == 0) {
       throw InputError("no properly formatted checksum lines found: a line is 64 hex digits, two spaces and a name");
     }
-    const std::string where = fmt::format("improperly formatted, first at line {}", tally.first_malformed);
-    warn(tally.malformed, "line is", "lines are", where);
-    warn(tally.unreadable, "listed file", "listed files", "could not be read");
-    warn(tally.mismatched, "computed checksum", "computed checksums",
-         tally.matched != 0 ? "did NOT match" : "did NOT match (nor would any that sha256sum or b3sum made)");
-    if (tally.matched + tally.mismatched + tally.unreadable == 0) throw InputError("no file was verified");
-    return tally.mismatched == 0 && tally.unreadable == 0 && (tally.malformed == 0 || !options_.strict);
+    const std::string where = fmt::format("improperly formatted, first at line {}", counts.first_malformed);
+    warn(counts.malformed, "line is", "lines are", where);
+    warn(counts.unreadable, "listed file", "listed files", "could not be read");
+    warn(counts.mismatched, "computed checksum", "computed checksums",
+         counts.matched != 0 ? "did NOT match" : "did NOT match (nor would any that sha256sum or b3sum made)");
+    if (counts.matched + counts.mismatched + counts.unreadable == 0) throw InputError("no file was verified");
+    return counts.mismatched == 0 && counts.unreadable == 0 && (counts.malformed == 0 || !options_.strict);
   }
 
   void warn(u64 count, std::string_view one, std::string_view many, std::string_view what) const {

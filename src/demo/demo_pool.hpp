@@ -11,11 +11,6 @@ namespace warpminer {
 
 class DemoPool {
  public:
-  struct Tally {
-    u64 accepted = 0;
-    u64 refused = 0;
-  };
-
   // The first guess at the miner's hashes a second need not be good. Throws std::invalid_argument for an algorithm that
   // pools do not mine, and std::system_error if it cannot listen.
   explicit DemoPool(const Algorithm& algorithm, double expected_rate = 1e5);
@@ -23,7 +18,8 @@ class DemoPool {
   // For open_work_source().
   [[nodiscard]] PoolSettings settings() const;
 
-  [[nodiscard]] Tally tally() const { return {accepted_, refused_}; }
+  [[nodiscard]] u64 shares_accepted() const { return accepted_; }
+  [[nodiscard]] u64 shares_refused() const { return refused_; }
 
  private:
   void serve(const std::stop_token& stop);

@@ -2,12 +2,12 @@
 
 #include <sys/prctl.h>
 
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <deque>
 
 #include "algos/cpu_searcher.hpp"
+#include "algos/registry.hpp"
 #include "base/clock.hpp"
 #include "src/worker/batch_loop.hpp"
 #include "src/worker/known_answer.hpp"
@@ -96,7 +96,7 @@ void run_worker(Channel& channel, const Platform& platform, OpenSearcher open) {
   std::unique_ptr<Searcher> searcher;  // outlives the report of its failure, as freeing a broken card may hang
   try {
     while (const std::optional<message::Load> load = feed.next_load()) {
-      const Algorithm& algorithm = **std::ranges::find(platform.algorithms, load->algorithm, &Algorithm::name);
+      const Algorithm& algorithm = *find_algorithm(load->algorithm, platform.algorithms);
       searcher.reset();
       searcher = open(algorithm, load->setup);
       check_searcher(algorithm, *searcher);

@@ -85,7 +85,6 @@ TEST(Registry, FindsEachAlgorithmByEveryName) {
     EXPECT_FALSE(algorithm->description.empty() || algorithm->used_by.empty()) << algorithm->name;
     EXPECT_EQ(algorithm->cuda != nullptr, bool{WARPMINER_CUDA}) << algorithm->name;
   }
-  EXPECT_EQ(find_algorithm("Lyra2REv2"), find_algorithm("lyra2v2"));
   EXPECT_EQ(find_algorithm("lyra2v"), nullptr);
 }
 

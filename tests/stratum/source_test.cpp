@@ -72,7 +72,7 @@ TEST(DemoPool, ChecksTheSharesOfEveryAlgorithm) {
     EXPECT_EQ(miner.submit(find(job, false)).reason, "low difficulty share");
     const PoolStatus status = miner.source->pools().at(0);
     EXPECT_EQ(std::pair(status.accepted, status.refused), std::pair(u64{1}, u64{2}));
-    EXPECT_EQ(std::pair(pool.tally().accepted, pool.tally().refused), std::pair(u64{1}, u64{2}));
+    EXPECT_EQ(std::pair(pool.shares_accepted(), pool.shares_refused()), std::pair(u64{1}, u64{2}));
   }
 }
 
@@ -103,7 +103,7 @@ TEST(Source, AShareGoesOnlyToThePoolThatIssuedItsJob) {
 
   EXPECT_NE(miner.submit(find(old_job, true)).outcome, Outcome::refused);
   EXPECT_EQ(miner.submit(find(new_job, true)).outcome, Outcome::accepted);
-  EXPECT_EQ(second.tally().accepted + second.tally().refused, 1U);
+  EXPECT_EQ(second.shares_accepted() + second.shares_refused(), 1U);
 }
 
 TEST(Source, SharesSubmittedAtTheLastMomentStillGetTheirVerdicts) {
