@@ -22,4 +22,7 @@ std::string_view trimmed(std::string_view text);
 // Without the UTF-8 byte order mark with which Windows programs start a file.
 std::string_view without_byte_order_mark(std::string_view text);
 
+// Whether it starts with the byte order mark of UTF-16, in either order.
+bool has_utf16_mark(std::string_view text);
+
 }  // namespace warpminer

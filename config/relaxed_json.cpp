@@ -94,7 +94,7 @@ class Tightener {
 }  // namespace
 
 Json parse_relaxed_json(std::string_view text) {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") || text.substr(0, 2).find('\0') != npos) {
+  if (has_utf16_mark(text) || text.substr(0, 2).find('\0') != npos) {
     throw JsonError("the file is UTF-16; save it as UTF-8", 1, 1);
   }
   const std::string strict = Tightener(without_byte_order_mark(text)).run();

@@ -35,9 +35,7 @@ std::optional<std::string> read_line(u64 number) {
 
 // Any line may have a byte order mark, where files were joined.
 std::string_view text_of_line(std::string_view line) {
-  if (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff")) {
-    throw UsageError("the input is in UTF-16: save it as UTF-8 or ASCII");
-  }
+  if (has_utf16_mark(line)) throw UsageError("the input is in UTF-16: save it as UTF-8 or ASCII");
   return trimmed(without_byte_order_mark(line));
 }
 

@@ -1,7 +1,5 @@
 #include "src/demo/demo_pool.hpp"
 
-#include "base/clock.hpp"
-
 #include <fmt/core.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -10,6 +8,7 @@
 
 #include <list>
 
+#include "base/clock.hpp"
 #include "src/demo/demo_miner.hpp"
 #include "stratum/transport/waiter.hpp"
 

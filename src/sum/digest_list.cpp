@@ -61,9 +61,7 @@ std::optional<Entry> parse_entry(std::string_view line) {
 
 std::optional<std::string> ListReader::next_line() {
   while (std::optional<std::string> line = raw_line()) {
-    if (line_number_ == 1 && (line->starts_with("\xff\xfe") || line->starts_with("\xfe\xff"))) {
-      throw InputError("the list is in UTF-16: save it as UTF-8");
-    }
+    if (line_number_ == 1 && has_utf16_mark(*line)) throw InputError("the list is in UTF-16: save it as UTF-8");
     *line = without_byte_order_mark(*line);  // on any line, as lists get joined
     if (line->ends_with('\r')) line->pop_back();
     if (!trimmed(*line).empty() && !trimmed(*line).starts_with('#')) return line;

@@ -37,7 +37,7 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::show(u64 done) {
-  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  const double seconds = monotonic_seconds() - start_;
   winsize window{};
   if (seconds < quiet_seconds || ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0) return;
   const std::string line =

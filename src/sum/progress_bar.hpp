@@ -1,9 +1,8 @@
 // One line on the terminal that shows how far a long input has come.
 #pragma once
 
-#include <chrono>
-
 #include "base/bytes.hpp"
+#include "base/clock.hpp"
 
 namespace warpminer::sum {
 
@@ -24,7 +23,7 @@ class ProgressBar {
  private:
   std::string name_;
   std::optional<u64> size_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  double start_ = monotonic_seconds();
   bool drawn_ = false;
 };
 
