@@ -166,10 +166,13 @@ void DeviceRunner::judge(const Tally& news, double now) {
     return;
   }
 
-  // Such a card has stopped computing without a word, and its counted rate may be absurd.
-  if (seen.expected_hits >= 200 && double(seen.verified_hits) < seen.expected_hits / 2) {
-    fail(fmt::format("it found {} hits where {:.0f} were due", seen.verified_hits, seen.expected_hits));
-    return;
+  // Such a card has stopped computing without a word, and its counted rate may be absurd. The news is judged by itself
+  // too, or earlier hits would cover for it.
+  for (const Tally& span : {news, seen}) {
+    if (span.expected_hits >= 200 && double(span.verified_hits) < span.expected_hits / 2) {
+      fail(fmt::format("it found {} hits where {:.0f} were due", span.verified_hits, span.expected_hits));
+      return;
+    }
   }
 
   if (seen.expected_hits < 400 || now < unjudged_since_ + 3) return;

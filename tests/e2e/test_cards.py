@@ -85,6 +85,12 @@ class Faults(ToyMining):
         self.assertRegex(self.miner.output, r"failed on toy: it found \d+ hits where \d+ were due")
         self.assertNotRegex(self.miner.output, "[GT]H/s")
 
+    def test_earlier_hits_do_not_cover_for_a_card_that_stops_computing(self):
+        self.start_mining(1)
+        self.server.wait_for_shares(40)
+        self.rig.set(0, fault="blind")
+        self.assertLess(int(self.miner.expect(r"failed on toy: it found (\d+) hits")[1]), 1000)
+
     def test_on_gpu_failure_exit_ends_the_run_for_one_card(self):
         self.simulate(2).set(1, fault="crash")
         miner = self.mine(self.pool(), "--on-gpu-failure", "exit")
