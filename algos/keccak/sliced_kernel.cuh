@@ -2,6 +2,7 @@
 //
 // Layout: a warp hashes 32 consecutive nonces, bit-sliced (see keccak_sliced.cuh). Nothing is transposed but for a
 // likely hit: the nonces' low five bits are fixed patterns, and the target's leading zeros are tested in sliced form.
+// The linear part of the first round is done once for a block, and only corrected for each group of nonces.
 // Bound: the ALU, at 120 instructions a round, closely followed by the shuffle path, at 52 that take twice as long.
 #pragma once
 
@@ -9,6 +10,20 @@
 #include "cuda/hit_queue.hpp"
 
 namespace warpminer::keccak {
+
+// Adds to start_256() of a header what a change to its last lane, at (4, 1), makes of it: that lane changes, and so do
+// the two columns whose parity it enters.
+WARPMINER_DEVICE void change_last_lane(State<Slice>& started, Slice change) {
+  const auto add_at = [&](int x, int y, int turn) {
+    started[pi(x, y)] = started[pi(x, y)] ^ rotl(change, rho(x, y) + turn);
+  };
+  add_at(4, 1, 0);
+  WARPMINER_UNROLL
+  for (int y = 0; y < 5; y++) {
+    add_at(0, y, 0);
+    add_at(3, y, 1);
+  }
+}
 
 // The nonces 0 to 31, as the upper half of a lane.
 WARPMINER_DEVICE Slice counter_slice() {
@@ -48,26 +63,32 @@ template <class Chain>
 __global__ void __launch_bounds__(sliced_threads, 1)
     search_sliced(const __grid_constant__ Chain chain, u32 first, u32 count, u32 target, HitQueue* hits) {
   __shared__ std::array<Slice, sliced_constants.size()> constants;
-  __shared__ std::array<std::array<Slice, 32>, 10> header;
+  __shared__ State<std::array<Slice, 32>> started;  // for the nonces 0 to 31
   const u32 thread = threadIdx.x % 32;
   for (u32 i = threadIdx.x; i < constants.size(); i += sliced_threads) constants[i] = sliced_constants[i];
-  if (const u32 lane = threadIdx.x / 32; lane < header.size()) header[lane][thread] = Slice::of(chain.header[lane]);
+  std::array<Slice, 10> header{};
+  WARPMINER_UNROLL
+  for (int lane = 0; lane < 10; lane++) header[lane] = Slice::of(chain.header[lane]);
+  header[9] = header[9] ^ counter_slice();
+  State<Slice> state = start_256(header, Chain::suffix);
+  WARPMINER_UNROLL
+  for (int lane = 0; lane < 25; lane++) {
+    if (threadIdx.x < 32) started[lane][thread] = state[lane];
+  }
   __syncthreads();
 
-  const Slice counter = counter_slice();
   const Slice leading_zeros = Slice::of(~(~u64{0} >> __clz(int(target))));
   const u32 skipped = first % 32;
   // The loop is the same for the whole block, or the compiler would guard every shuffle against divergence.
   WARPMINER_ROLLED
   for (u32 start = blockIdx.x * sliced_threads; start < count + skipped; start += gridDim.x * sliced_threads) {
     const u32 group = start + threadIdx.x - thread;
-    std::array<Slice, 10> message{};
     WARPMINER_UNROLL
-    for (int lane = 0; lane < 10; lane++) message[lane] = header[lane][thread];
-    message[9] = message[9] ^ counter ^ Slice::of(u64{first - skipped + group} << 32);
-    auto digest = hash_256(message, Chain::suffix, constants.data());
+    for (int lane = 0; lane < 25; lane++) state[lane] = started[lane][thread];
+    change_last_lane(state, Slice::of(u64{first - skipped + group} << 32));
+    auto digest = finish_256(state, constants.data());
     WARPMINER_UNROLL
-    for (int i = 1; i < Chain::times; i++) digest = hash_256(digest, Chain::suffix, constants.data());
+    for (int i = 1; i < Chain::times; i++) digest = finish_256(start_256(digest, Chain::suffix), constants.data());
 
     if (__all_sync(~0U, states_without(digest[3], leading_zeros) == 0)) continue;
     const u32 offset = group + thread - skipped;

@@ -18,13 +18,13 @@ constexpr u32 slot_bytes = 48 << 10;
 
 // A warp's turns with its slot. The warps form crews, one warp to each slot, and a crew takes all the slots at once:
 // that keeps its warps in the same code, where twelve warps on their own would overflow the instruction cache.
-// Crew c waits on barrier c, at which the crew before it arrives.
+// At barrier c, crew c takes over from the crew before it.
 class SlotRing {
  public:
   WARPMINER_DEVICE explicit SlotRing(u32 slots) : threads_(2 * 32 * slots) {
     // The shuffle tells the compiler that all this is the same for the whole warp.
     const u32 warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
-    slot_ = warp % slots;
+    slot_ = threadIdx.x / 32 % slots;
     crew_ = warp / slots;
     next_ = warp + slots < blockDim.x / 32 ? crew_ + 1 : 0;
     if (next_ == 0) release();
@@ -35,8 +35,8 @@ class SlotRing {
     if (crew_ == 0) acquire();
   }
 
-  WARPMINER_DEVICE void acquire() const { asm volatile("bar.sync %0, %1;" ::"r"(crew_), "r"(threads_) : "memory"); }
-  WARPMINER_DEVICE void release() const { asm volatile("bar.arrive %0, %1;" ::"r"(next_), "r"(threads_) : "memory"); }
+  WARPMINER_DEVICE void acquire() const { meet(crew_); }
+  WARPMINER_DEVICE void release() const { meet(next_); }
 
   template <class T>
   [[nodiscard]] WARPMINER_DEVICE T* memory() const {
@@ -45,6 +45,12 @@ class SlotRing {
   }
 
  private:
+  // One bar.arrive by the crew that leaves would do. But racecheck does not follow that, and after a single barrier for
+  // part of a block it still flags the first stores. This form costs 0.3%, and lets it check the rest.
+  WARPMINER_DEVICE void meet(u32 barrier) const {
+    asm volatile("bar.sync %0, %1; bar.sync %0, %1;" ::"r"(barrier), "r"(threads_) : "memory");
+  }
+
   u32 threads_;
   u32 slot_ = 0;
   u32 crew_ = 0;
@@ -91,7 +97,7 @@ struct DeviceStages {
         lyra2::fill_and_wander_in_quads<variant>(sponge, ring.memory<u64>());
       }
       ring.release();
-      return lyra2::squeeze(sponge);
+      return lyra2::squeeze<variant>(sponge);
     });
   }
 };

@@ -49,26 +49,30 @@ WARPMINER_DEVICE u32 invert_if(u32 x, u32 mask) {
   return multiply_add(x, multiply_add(mask, hidden_factor.two, 1), mask);
 }
 
-WARPMINER_DEVICE void round(State<Slice>& a, Slice constant) {
-  a = chi(diffuse(a));
+WARPMINER_DEVICE State<Slice> chi_and_iota(const State<Slice>& b, Slice constant) {
+  State<Slice> a = chi(b);
   a[0] = {invert_if(a[0].even, constant.even), invert_if(a[0].odd, constant.odd)};
+  return a;
 }
 
-// As hash_256() for plain words. `constants` is sliced_constants, or a copy in shared memory.
+// As absorb_256(), followed by the linear part of the first round.
 template <size_t size>
-WARPMINER_DEVICE std::array<Slice, 4> hash_256(const std::array<Slice, size>& message, Suffix suffix,
-                                               const Slice* constants) {
+WARPMINER_DEVICE State<Slice> start_256(const std::array<Slice, size>& message, Suffix suffix) {
   State<Slice> a{};
   WARPMINER_UNROLL
   for (size_t i = 0; i < size; i++) a[i] = message[i];
   a[size] = Slice::of(u8(suffix));
   a[16] = Slice::of(u64{1} << 63);
-  const Slice* own = constants + threadIdx.x % 32;
-  round(a, own[0]);
+  return diffuse(a);
+}
+
+// The rest of the hash. `constants` is sliced_constants, or a copy in shared memory.
+WARPMINER_DEVICE std::array<Slice, 4> finish_256(const State<Slice>& started, const Slice* constants) {
+  constants += threadIdx.x % 32;
+  State<Slice> a = chi_and_iota(started, constants[0]);
   WARPMINER_ROLLED
-  for (int at = 32; at < 32 * 23; at += 32) round(a, own[at]);
-  round(a, own[size_t{32} * 23]);
-  return first_words<4>(a);
+  for (int at = 32; at < 32 * 23; at += 32) a = chi_and_iota(diffuse(a), constants[at]);
+  return first_words<4>(chi_and_iota(diffuse(a), constants[size_t{32} * 23]));
 }
 
 // Exchanges one bit of a bit's position with one bit of its thread's number.
@@ -98,7 +102,7 @@ WARPMINER_DEVICE std::array<u32, 8> hash_256_in_warp(std::array<u32, 8> words) {
   std::array<Slice, 4> lanes{};
   WARPMINER_UNROLL
   for (int i = 0; i < 4; i++) lanes[i] = exchange_threads(exchange_words({words[2 * i], words[2 * i + 1]}));
-  lanes = hash_256(lanes, Suffix::original, sliced_constants.data());
+  lanes = finish_256(start_256(lanes, Suffix::original), sliced_constants.data());
   WARPMINER_UNROLL
   for (int i = 0; i < 4; i++) {
     const Slice lane = exchange_words(exchange_threads(lanes[i]));

@@ -63,8 +63,10 @@ struct Sponge {
     }
   }
 
+  // The chains with a small matrix have no room in a GPU's instruction cache for a second copy of the round.
+  template <Variant variant>
   WARPMINER_INLINE void permute() {
-    WARPMINER_ROLLED
+    WARPMINER_UNROLL_BY(variant.size == 4 ? 1 : 2)
     for (int i = 0; i < 12; i++) round();
   }
 
@@ -106,14 +108,14 @@ WARPMINER_INLINE Sponge<W> absorb_input(const std::array<W, 4>& input) {
       WARPMINER_UNROLL
       for (int i = 0; i < 8; i++) sponge.s[i] ^= parameters[i];
     }
-    sponge.permute();
+    sponge.template permute<variant>();
   }
   return sponge;
 }
 
-template <class W>
+template <Variant variant, class W>
 WARPMINER_INLINE std::array<W, 4> squeeze(Sponge<W> sponge) {
-  sponge.permute();
+  sponge.template permute<variant>();
   return first_words<4>(sponge.s);
 }
 
@@ -223,7 +225,7 @@ WARPMINER_INLINE std::array<u64, 4> hash(const std::array<u64, 4>& input) {
   Sponge<u64> sponge = absorb_input<variant>(input);
   PlainMatrix<ArrayCells<variant.size>> matrix;
   fill_and_wander<variant>(sponge, matrix);
-  return squeeze(sponge);
+  return squeeze<variant>(sponge);
 }
 
 }  // namespace warpminer::lyra2

@@ -118,7 +118,7 @@ WARPMINER_INLINE std::array<W, 4> hash_lanes(const std::array<W, 4>& input) {
     for (size_t i = 0; i < 16 * team_size; i++)
       sponge.s[i % 16][first + i / 16] = team.states[i / 16][i / 4 % 4][i % 4];
   }
-  return squeeze(sponge);
+  return squeeze<variant>(sponge);
 }
 
 #else
