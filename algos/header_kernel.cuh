@@ -23,7 +23,7 @@ __global__ void __launch_bounds__(header_threads, 2)
   }
 }
 
-// A kernel with search_header's parameters and stride.
+// A kernel with search_header's parameters, whose grid strides through the batch too.
 template <class Chain>
 struct HeaderKernel {
   std::string_view name;

@@ -20,9 +20,9 @@ using Words = std::array<W, 8>;
 template <class W>
 struct SimdStages;
 
-template <class W>
+template <Pace pace = Pace::full, class W>
 WARPMINER_INLINE Words<W> skein_stage(const Words<W>& input) {
-  return on_wide_words(input, [](const auto& wide) { return skein::hash(wide); });
+  return on_wide_words(input, [](const auto& wide) { return skein::hash<pace>(wide); });
 }
 
 // Each chain's run() gives its digest or, where Groestl ends it, Groestl's input.
@@ -75,10 +75,10 @@ struct Lyra2reStages {
     Words<W> words = stages.keccak(blake);
     WARPMINER_ROLLED
     for (int i = 0; i < lyra2_count; i++) {
-      if (i == 1) words = cubehash::hash(words);
+      if (i == 1) words = cubehash::hash<variant.pace()>(words);
       words = stages.template lyra2<variant>(words);
     }
-    return skein_stage(words);
+    return skein_stage<variant.pace()>(words);
   }
 };
 

@@ -4,10 +4,14 @@
 // a 48 kB slot holds a warp's 32 small ones or 8 large ones, and a card has one to four slots. But a hash needs its
 // matrix for only part of its time, so several warps share a slot and pass it round, and while one of them waits on
 // shared memory the others keep the ALU busy with the stages that need none.
-// Bound: the ALU with 4 x 4 matrices. With 8 x 8, the latency of the one warp that holds each slot.
+// Bound: the ALU with 4 x 4 matrices. With 8 x 8, the latency of the one warp that holds each slot, so the other stages
+// go at a gentle pace (see pace.hpp).
 #pragma once
 
+#include <optional>
+
 #include "algos/lyra2/chains.hpp"
+#include "algos/primitives/groestl.cuh"
 #include "algos/primitives/keccak_sliced.cuh"
 #include "algos/primitives/lyra2_quad.cuh"
 #include "cuda/hit_queue.hpp"
@@ -80,10 +84,18 @@ struct SharedCells {
   }
 };
 
+template <int matrix_size>
 struct DeviceStages {
   SlotRing ring;
 
-  WARPMINER_DEVICE static Words<u32> keccak(const Words<u32>& input) { return keccak::hash_256_in_warp(input); }
+  WARPMINER_DEVICE static Words<u32> keccak(const Words<u32>& input) {
+    if constexpr (matrix_size == 4) {
+      return keccak::hash_256_in_warp(input);
+    } else {
+      // Shuffles would queue on the path that the large matrices need.
+      return on_wide_words(input, [](const auto& wide) { return keccak::hash_256<1>(wide, keccak::Suffix::original); });
+    }
+  }
 
   template <lyra2::Variant variant>
   [[nodiscard]] WARPMINER_DEVICE Words<u32> lyra2(const Words<u32>& input) const {
@@ -102,22 +114,28 @@ struct DeviceStages {
   }
 };
 
-// A chain that ends with Groestl leaves its input in `unfinished`. Any other tests its digest.
+// Where Groestl ends the chain, its tables follow the slots. A card with no room for them there gives `unfinished`, in
+// which Groestl's input is left for another kernel.
 template <class Chain, u32 most_warps>
 __global__ void __launch_bounds__(32 * most_warps, 1)
     search_lyra2(const __grid_constant__ Chain chain, u32 first, u32 count, u32 target, HitQueue* hits, u32 slots,
                  uint4* unfinished) {
-  const DeviceStages stages{SlotRing(slots)};
+  extern __shared__ u64 shared_words[];
+  std::optional<DeviceGroestl> groestl;
+  if (Chain::ends_with_groestl && unfinished == nullptr) {
+    groestl = std::optional(DeviceGroestl(shared_words + slots * (slot_bytes / sizeof(u64))));
+  }
+  const DeviceStages<Chain::matrix_size> stages{SlotRing(slots)};
   // Every warp of a block takes the same number of turns, past the end of the batch if need be.
   WARPMINER_ROLLED
   for (u32 start = blockIdx.x * blockDim.x; start < count; start += gridDim.x * blockDim.x) {
     const u32 offset = start + threadIdx.x;
     const Words<u32> words = chain.run(first + offset, stages);
     if (offset >= count) continue;
-    if constexpr (Chain::ends_with_groestl) {
+    if (Chain::ends_with_groestl && !groestl) {
       unfinished[2 * size_t{offset}] = {words[0], words[1], words[2], words[3]};
       unfinished[2 * size_t{offset} + 1] = {words[4], words[5], words[6], words[7]};
-    } else if (words[7] <= target) {
+    } else if ((groestl ? groestl->top_word(words) : words[7]) <= target) {
       hits->push(offset);
     }
   }

@@ -1,4 +1,4 @@
-// Launches a Lyra2 chain, and Groestl after it where the chain ends so.
+// Launches a Lyra2 chain, and Groestl after it where that needs a kernel of its own.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,7 @@ namespace warpminer {
 
 constexpr u32 groestl_threads = 1024;
 
-// A kernel of its own, since its tables and the matrices would not fit in shared memory together.
+// For cards whose shared memory does not hold Groestl's tables beside the matrices.
 template <class Groestl = DeviceGroestl>
 __global__ void __launch_bounds__(groestl_threads)
     finish_with_groestl(const uint4* unfinished, u32 count, u32 target, HitQueue* hits) {
@@ -33,16 +33,18 @@ class Lyra2Pipeline final : public CudaPipeline {
 
  public:
   explicit Lyra2Pipeline(const Card& card)
-      : slots_(std::clamp(card.shared_bytes / slot_bytes, 1U, 4U)),
-        blocks_(resident_blocks(card, search_lyra2<Chain, most_warps>, 32 * most_warps, slots_ * slot_bytes)) {
-    if constexpr (Chain::ends_with_groestl) {
+      : slots_(std::clamp(card.shared_bytes / slot_bytes, 1U, 4U)), shared_bytes_(slots_ * slot_bytes) {
+    if (Chain::ends_with_groestl && shared_bytes_ + DeviceGroestl::shared_bytes <= card.shared_bytes) {
+      shared_bytes_ += DeviceGroestl::shared_bytes;
+    } else if (Chain::ends_with_groestl) {
       groestl_blocks_ = resident_blocks(card, finish_with_groestl<>, groestl_threads, DeviceGroestl::shared_bytes);
     }
+    blocks_ = resident_blocks(card, search_lyra2<Chain, most_warps>, 32 * most_warps, shared_bytes_);
   }
 
   [[nodiscard]] BatchShape shape() const override {
     BatchShape shape{.granularity = u64{blocks_} * threads_of(0)};
-    if constexpr (Chain::ends_with_groestl) {
+    if (groestl_blocks_ != 0) {
       shape.default_most = u64{1} << 24;
       shape.scratch_bytes_per_nonce = sizeof(Words<u32>);
     }
@@ -58,11 +60,11 @@ class Lyra2Pipeline final : public CudaPipeline {
   void launch(const CudaBatch& batch) override {
     const u32 threads = threads_of(batch.variant);
     const u32 target = std::get<Target>(batch.work.goal).top_word();
-    auto* unfinished = static_cast<uint4*>(batch.scratch);
+    auto* unfinished = groestl_blocks_ != 0 ? static_cast<uint4*>(batch.scratch) : nullptr;
     search_lyra2<Chain, most_warps>
-        <<<std::min(blocks_, blocks_for(batch.count, threads)), threads, slots_ * slot_bytes, batch.stream>>>(
+        <<<std::min(blocks_, blocks_for(batch.count, threads)), threads, shared_bytes_, batch.stream>>>(
             Chain(batch.work.message), u32(batch.first), batch.count, target, batch.hits, slots_, unfinished);
-    if constexpr (Chain::ends_with_groestl) {
+    if (groestl_blocks_ != 0) {
       finish_with_groestl<><<<groestl_blocks_, groestl_threads, DeviceGroestl::shared_bytes, batch.stream>>>(
           unfinished, batch.count, target, batch.hits);
     }
@@ -73,8 +75,9 @@ class Lyra2Pipeline final : public CudaPipeline {
   [[nodiscard]] u32 threads_of(size_t variant) const { return 32 * (warp_counts_[variant] / slots_ * slots_); }
 
   u32 slots_;
-  u32 blocks_;
-  u32 groestl_blocks_ = 0;
+  u32 shared_bytes_;
+  u32 blocks_ = 0;
+  u32 groestl_blocks_ = 0;  // none, unless Groestl has a kernel of its own
 };
 
 }  // namespace warpminer

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "algos/primitives/pace.hpp"
 #include "algos/primitives/word_arrays.hpp"
 
 namespace warpminer {
@@ -51,7 +52,7 @@ class HostCirculant {
 
 // Byte k of word i comes from word i + shifts[k]; then come the S-box, the matrix and the key. Only the first `words`
 // words are read: the caller has put what the others add into the key.
-template <int words = 8, class Circulant>
+template <int words = 8, Pace pace = Pace::full, class Circulant>
 WARPMINER_INLINE ByteMatrix circulant_round(const Circulant& table, const ByteMatrix& x, std::array<int, 8> shifts,
                                             ByteMatrix key = {}) {
   WARPMINER_UNROLL
@@ -68,6 +69,7 @@ WARPMINER_INLINE ByteMatrix circulant_round(const Circulant& table, const ByteMa
       }
       key[i] ^= rotl(halves[0] ^ rotl(halves[1], 32), 8 * missing);
     }
+    end_step(pace);
   }
   return key;
 }

@@ -1,6 +1,7 @@
 // CubeHash16/32-256, as in round 2 of the SHA-3 competition. Words are little-endian.
 #pragma once
 
+#include "algos/primitives/pace.hpp"
 #include "algos/primitives/pipes.hpp"
 
 namespace warpminer::cubehash {
@@ -16,28 +17,30 @@ WARPMINER_TABLE State<u32> initial_state{
     0xd89041c3, 0x6107fbd5, 0x6c859d41, 0xf0b26679, 0x09392549, 0x5fa25603, 0x65c892fd, 0x93cb6285,
     0x2af2b5ae, 0x9e4b4e60, 0x774abfdd, 0x85254725, 0x15815aeb, 0x4ab6aad6, 0x9cdaf8af, 0xd6032c0a};
 
-// The swaps cost nothing once unrolled. With the additions on the multiplier, the ALU does 32 instructions.
-template <class W>
+// The swaps cost nothing once unrolled. With the additions and one rotation on the multiplier, the ALU does 31
+// instructions. More rotations there gain nothing in a whole chain.
+template <Pace pace, class W>
 WARPMINER_INLINE void half_round(State<W>& x, int bits, int swap_a, int swap_b) {
   State<W> next{};
   WARPMINER_UNROLL
   for (int i = 0; i < 16; i++) {
     const W sum = add(Pipe::multiplier, x[i], x[16 + i]);
-    next[i] = rotl(x[i ^ swap_a], bits) ^ sum;
+    next[i] = rotl_bits(i == swap_a ? Pipe::multiplier : Pipe::any, x[i ^ swap_a], bits) ^ sum;
     next[16 + (i ^ swap_b)] = sum;
+    if (i % 4 == 3) end_step(pace);
   }
   x = next;
 }
 
 // `count` is even: after two rounds every word is back in its own register.
-template <class W>
+template <Pace pace = Pace::full, class W>
 WARPMINER_INLINE void rounds(State<W>& x, int count) {
   WARPMINER_ROLLED
   for (int done = 0; done < count; done += 2) {
     WARPMINER_UNROLL
     for (int i = 0; i < 2; i++) {
-      half_round(x, 7, 8, 2);
-      half_round(x, 11, 4, 1);
+      half_round<pace>(x, 7, 8, 2);
+      half_round<pace>(x, 11, 4, 1);
     }
   }
 }
@@ -57,7 +60,7 @@ WARPMINER_INLINE std::array<W, 8> finish(State<W>& x) {
 }
 
 // Of a 32-byte message.
-template <class W>
+template <Pace pace = Pace::full, class W>
 WARPMINER_INLINE std::array<W, 8> hash(const std::array<W, 8>& message) {
   State<W> x = splat_each<W>(initial_state);
   WARPMINER_UNROLL
@@ -67,7 +70,7 @@ WARPMINER_INLINE std::array<W, 8> hash(const std::array<W, 8>& message) {
   for (u32 block = 0; block < 3; block++) {
     x[0] ^= (block & 1) << 7;
     x[31] ^= block >> 1;
-    rounds(x, block < 2 ? 16 : 160);
+    rounds<pace>(x, block < 2 ? 16 : 160);
   }
   return first_words<8>(x);
 }

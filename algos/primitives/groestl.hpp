@@ -22,6 +22,7 @@ constexpr Sbox aes_sbox() {
 WARPMINER_TABLE ByteTable table = circulant_table(aes_sbox(), {2, 7, 5, 3, 5, 4, 3, 2}, 0x11b);
 
 constexpr int rounds = 10;
+constexpr Pace pace = Pace::gentle;  // every chain that it ends has 8 x 8 Lyra2 matrices
 constexpr u64 initial_last_column = u64{1} << 48;
 
 // The two permutations.
@@ -46,7 +47,7 @@ template <class Permutation, class Circulant>
 WARPMINER_INLINE ByteMatrix permute(const Circulant& tables, ByteMatrix x, int first = 0, int end = rounds) {
   WARPMINER_ROLLED
   for (int round = first; round < end; round++) {
-    x = circulant_round(tables, add_constants<Permutation>(x, round), Permutation::shifts());
+    x = circulant_round<8, pace>(tables, add_constants<Permutation>(x, round), Permutation::shifts());
   }
   return x;
 }
@@ -56,7 +57,8 @@ template <class Permutation, u64 last_column, class Circulant>
 WARPMINER_INLINE ByteMatrix permute_short(const Circulant& tables, const ByteMatrix& message) {
   constexpr ByteMatrix padding = add_constants<Permutation>({0, 0, 0, 0, 0x80, 0, 0, last_column}, 0);
   constexpr ByteMatrix share = circulant_share(table, padding, Permutation::shifts(), 4);
-  const ByteMatrix x = circulant_round<4>(tables, add_constants<Permutation>(message, 0), Permutation::shifts(), share);
+  const ByteMatrix x =
+      circulant_round<4, pace>(tables, add_constants<Permutation>(message, 0), Permutation::shifts(), share);
   return permute<Permutation>(tables, x, 1);
 }
 

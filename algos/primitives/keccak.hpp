@@ -28,21 +28,29 @@ WARPMINER_INLINE constexpr int rho(int x, int y) {
 }
 WARPMINER_INLINE constexpr int pi(int x, int y) { return y + 5 * ((2 * x + 3 * y) % 5); }
 
-// Theta, rho and pi: the part of a round that is linear.
 template <class W>
-WARPMINER_INLINE State<W> diffuse(const State<W>& a) {
+WARPMINER_INLINE std::array<W, 5> column_parities(const State<W>& a) {
   std::array<W, 5> parity{};
   WARPMINER_UNROLL
   for (int x = 0; x < 5; x++) parity[x] = xor3(xor3(a[x], a[x + 5], a[x + 10]), a[x + 15], a[x + 20]);
+  return parity;
+}
+
+// Column by column takes fewer registers, which a CPU is short of. Row by row is faster where rotations are shuffles.
+enum class Order : u8 { columns, rows };
+
+// Theta, rho and pi: the part of a round that is linear.
+template <Order order, class W>
+WARPMINER_INLINE State<W> diffuse(const State<W>& a, const std::array<W, 5>& parity) {
+  std::array<W, 5> turned{};
   State<W> b{};
   WARPMINER_UNROLL
-  for (int x = 0; x < 5; x++) {
-    const W turned = rotl(parity[(x + 1) % 5], 1);
-    WARPMINER_UNROLL
-    for (int y = 0; y < 5; y++) {
-      const W mixed = xor3(a[x + 5 * y], parity[(x + 4) % 5], turned);
-      b[pi(x, y)] = rotl(mixed, rho(x, y) % lane_bits<W>);
-    }
+  for (int i = 0; i < 25; i++) {
+    const int x = order == Order::rows ? i % 5 : i / 5;
+    const int y = order == Order::rows ? i / 5 : i % 5;
+    if (y == 0) turned[x] = rotl(parity[(x + 1) % 5], 1);
+    const W mixed = xor3(a[x + 5 * y], parity[(x + 4) % 5], turned[x]);
+    b[pi(x, y)] = rotl(mixed, rho(x, y) % lane_bits<W>);
   }
   return b;
 }
@@ -60,7 +68,7 @@ WARPMINER_INLINE State<W> chi(const State<W>& b) {
 
 template <class W>
 WARPMINER_INLINE void round(State<W>& a, int index) {
-  a = chi(diffuse(a));
+  a = chi(diffuse<Order::columns>(a, column_parities(a)));
   a[0] ^= Lane<W>(round_constants[index]);
 }
 

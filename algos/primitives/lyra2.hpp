@@ -5,6 +5,7 @@
 #pragma once
 
 #include "algos/primitives/blake256.hpp"
+#include "algos/primitives/pace.hpp"
 #include "algos/primitives/pipes.hpp"
 
 namespace warpminer::lyra2 {
@@ -14,6 +15,9 @@ struct Variant {
   int size;                 // rows, and columns
   bool absorbs_parameters;  // the first coins read zeros instead by mistake, and that became the rule
   bool picks_indirectly;
+
+  // Of all that runs beside the matrix stage, which is bound by latency if the matrix is large.
+  [[nodiscard]] constexpr Pace pace() const { return size == 4 ? Pace::full : Pace::gentle; }
 };
 
 constexpr Variant re{.passes = 1, .size = 8, .absorbs_parameters = false, .picks_indirectly = false};
@@ -55,11 +59,13 @@ struct Sponge {
 
   std::array<W, 16> s;
 
+  template <Pace pace = Pace::full>
   WARPMINER_INLINE void round() {
     using blake::quadruple;
     WARPMINER_UNROLL
     for (int i = 0; i < 8; i++) {
       mix<Pipe::multiplier>(s[quadruple(i, 0)], s[quadruple(i, 1)], s[quadruple(i, 2)], s[quadruple(i, 3)]);
+      end_step(pace);
     }
   }
 
@@ -67,7 +73,7 @@ struct Sponge {
   template <Variant variant>
   WARPMINER_INLINE void permute() {
     WARPMINER_UNROLL_BY(variant.size == 4 ? 1 : 2)
-    for (int i = 0; i < 12; i++) round();
+    for (int i = 0; i < 12; i++) round<variant.pace()>();
   }
 
   WARPMINER_INLINE void absorb(const Rate& cell) {

@@ -26,11 +26,13 @@ WARPMINER_TABLE std::array<u32, 64> round_constants{
 
 // Replaces word i - 16 of the schedule by word i.
 template <class W>
-WARPMINER_INLINE void expand(Block<W>& w, int i, Pipe early_pipe = Pipe::any, Pipe last_pipe = Pipe::any) {
+WARPMINER_INLINE void expand(Block<W>& w, int i, Pipe early_pipe = Pipe::any, Pipe last_pipe = Pipe::any,
+                             Pipe rotation_pipe = Pipe::any) {
   const W x = w[(i + 1) % 16];
   const W y = w[(i + 14) % 16];
+  const W sigma = rotl_bits(rotation_pipe, y, 32 - 17) ^ rotl_bits(rotation_pipe, y, 32 - 19) ^ y >> 10;
   const W older = add(early_pipe, w[i % 16], rotr(x, 7) ^ rotr(x, 18) ^ x >> 3);
-  w[i % 16] = add(last_pipe, add(early_pipe, older, w[(i + 9) % 16]), rotr(y, 17) ^ rotr(y, 19) ^ y >> 10);
+  w[i % 16] = add(last_pipe, add(early_pipe, older, w[(i + 9) % 16]), sigma);
 }
 
 // `addend` is the round's constant plus its word of the schedule.
@@ -45,14 +47,14 @@ WARPMINER_INLINE void step(State<W>& v, W addend, Pipe pipe = Pipe::any) {
 
 // Rounds `first` to `end` - 1, or those that come `later` by a multiple of 16, where the schedule runs alike.
 // Additions go to `pipe` from round `first_piped` on. Before it, they are left to the compiler, which folds those of a
-// padded block's constants.
+// padded block's constants. So too the schedule's rotations before round 18.
 template <int first, int end, Pipe pipe, int first_piped = 0, class W>
 WARPMINER_INLINE void rounds(State<W>& v, Block<W>& w, int later = 0) {
   WARPMINER_UNROLL
   for (int i = first; i < end; i++) {
     const Pipe round_pipe = i >= first_piped ? pipe : Pipe::any;
-    if (i >= 16) expand(w, i, i >= first_piped + 16 ? pipe : Pipe::any, round_pipe);
-    step(v, add(first >= 16 ? pipe : Pipe::any, w[i % 16], splat<W>(round_constants[i + later])), round_pipe);
+    if (i >= 16) expand(w, i, i >= first_piped + 16 ? pipe : Pipe::any, round_pipe, i >= 18 ? pipe : Pipe::any);
+    step(v, w[i % 16] + round_constants[i + later], round_pipe);
   }
 }
 

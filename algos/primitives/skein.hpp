@@ -1,6 +1,7 @@
 // Skein-512-256, version 1.3. Words are little-endian.
 #pragma once
 
+#include "algos/primitives/pace.hpp"
 #include "algos/primitives/pipes.hpp"
 
 namespace warpminer::skein {
@@ -40,7 +41,7 @@ struct Keys {
 };
 
 // One block of UBI: Threefish-512 under the key `h`, fed forward. `position` counts message bytes to the block's end.
-template <class W>
+template <Pace pace = Pace::full, class W>
 WARPMINER_INLINE Block<W> compress(const Block<W>& h, const Block<W>& message, u64 position, u64 flags) {
   constexpr std::array<int, 32> rotations{46, 36, 19, 37, 33, 27, 14, 42, 17, 49, 36, 39, 44, 9,  54, 56,
                                           39, 30, 34, 24, 13, 50, 10, 17, 25, 29, 39, 43, 8,  35, 56, 22};
@@ -63,6 +64,7 @@ WARPMINER_INLINE Block<W> compress(const Block<W>& h, const Block<W>& message, u
       for (int j = 0; j < 4; j++) {
         v[2 * j] = add(round % 4 == 0 ? Pipe::any : Pipe::multiplier, v[2 * j], v[2 * j + 1]);
         v[2 * j + 1] = rotl(v[2 * j + 1], rotations[4 * round + j]) ^ v[2 * j];
+        end_step(pace);
       }
       v = {v[2], v[1], v[4], v[7], v[6], v[5], v[0], v[3]};
     }
@@ -73,16 +75,16 @@ WARPMINER_INLINE Block<W> compress(const Block<W>& h, const Block<W>& message, u
   return v;
 }
 
-template <class W>
+template <Pace pace = Pace::full, class W>
 WARPMINER_INLINE std::array<W, 4> finish(const Block<W>& h) {
-  return first_words<4>(compress(h, {}, 8, output_type | first_block | last_block));
+  return first_words<4>(compress<pace>(h, {}, 8, output_type | first_block | last_block));
 }
 
 // Of a 32-byte message.
-template <class W>
+template <Pace pace = Pace::full, class W>
 WARPMINER_INLINE std::array<W, 4> hash(const std::array<W, 4>& message) {
   const Block<W> block{message[0], message[1], message[2], message[3]};
-  return finish(compress(splat_each<W>(initial_state), block, 32, message_type | first_block | last_block));
+  return finish<pace>(compress<pace>(splat_each<W>(initial_state), block, 32, message_type | first_block | last_block));
 }
 
 }  // namespace warpminer::skein
