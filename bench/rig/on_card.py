@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures the whole miner on GPU 0, which must be otherwise idle. It changes none of the card's settings.
 
-Usage: bench/rig/on_card.py [CHECK...]. WARPMINER_BUILD names the build folder, build/dev by default.
+Usage: bench/rig/on_card.py [CHECK...]. WARPMINER_BUILD names the build folder, build/dev by default, or for
+from-ptx an unpacked archive.
 """
 
 import itertools
@@ -18,7 +19,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
-from probes import Report, cpu_seconds, family, harness, mock_pool, private_megabytes
+from probes import Report, cpu_seconds, family, harness, mock_pool, private_megabytes, test_commands
 
 FAULTY = harness.BUILD / "bin" / "warpminer-faulty"
 RATE = r"([\d.]+) ([kMGT]?)H/s"
@@ -183,6 +184,19 @@ def device_memory() -> None:
     report.at_most("the benchmark's exit status", miner.process.returncode, 0)
 
 
+def from_ptx() -> None:
+    """The scans, on kernels that the driver compiles as for a card newer than the release. The build must hold PTX."""
+    environment = os.environ | {"CUDA_FORCE_PTX_JIT": "1"}
+    for path in sorted((harness.DATA / "vectors").glob("*.json")):
+        if scan := json.loads(path.read_text()).get("scan"):
+            command = [harness.WARPMINER, *test_commands.scan_arguments(path.stem, scan), "-d", 0]
+            found = subprocess.run(
+                list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True, check=False
+            )
+            right = found.stdout == test_commands.scan_output(scan)
+            report.at_least(f"{path.stem}: finds just the {len(scan['hits'])} known hits from PTX", right, 1)
+
+
 CHECKS: dict[str, Callable[[], None]] = {
     "lyra2v2": lambda: demo("lyra2v2"),
     "keccak": lambda: demo("keccak"),
@@ -197,11 +211,12 @@ CHECKS: dict[str, Callable[[], None]] = {
     "sensors": sensors,
     "switching": switching,
     "device-memory": device_memory,
+    "from-ptx": from_ptx,
 }
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(CHECKS):
         sys.exit(f"{__doc__}Checks: {' '.join(CHECKS)}")
-    for check in sys.argv[1:] or CHECKS:
+    for check in sys.argv[1:] or [name for name in CHECKS if name != "from-ptx"]:
         CHECKS[check]()
     sys.exit(report.missed)
