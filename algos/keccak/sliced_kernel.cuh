@@ -3,7 +3,7 @@
 // Layout: half a warp hashes 32 consecutive nonces, bit-sliced (see keccak_sliced.cuh). Nothing is transposed but for a
 // likely hit: the nonces' low five bits are fixed patterns, and the target's leading zeros are tested in sliced form.
 // The linear part of the first round is done once for a block, and only corrected for each group of nonces.
-// Bound: the ALU, at 243 instructions a round, followed by the shuffle path, at 92 that take twice as long.
+// Bound: the ALU, at 243 instructions for a round of 64 states, and then shuffles, at 92 that take twice as long.
 #pragma once
 
 #include "algos/primitives/keccak_sliced.cuh"

@@ -4,8 +4,8 @@
 // a 48 kB slot holds a warp's 32 small ones or 8 large ones, and a card has one to four slots. But a hash needs its
 // matrix for only part of its time, so several warps share a slot and pass it round, and while one of them waits on
 // shared memory the others keep the ALU busy with the stages that need none.
-// Bound: the ALU with 4 x 4 matrices. With 8 x 8, the latency of the one warp that holds each slot, so the other stages
-// go at a gentle pace (see pace.hpp).
+// Bound: the ALU with 4 x 4 matrices. With 8 x 8, the latency of the one warp that holds each slot, so the longer of
+// the other stages go at a gentle pace (see pace.hpp).
 #pragma once
 
 #include <optional>
@@ -22,11 +22,11 @@ constexpr u32 slot_bytes = 48 << 10;
 
 // A warp's turns with its slot. The warps form crews, one warp to each slot, and a crew takes all the slots at once:
 // that keeps its warps in the same code, where twelve warps on their own would overflow the instruction cache.
-// At barrier c, crew c takes over from the crew before it.
+// At barrier c, crew c takes over from the crew before it. Both wait there, so a block needs at least two crews.
 class SlotRing {
  public:
   WARPMINER_DEVICE explicit SlotRing(u32 slots) : threads_(2 * 32 * slots) {
-    // The shuffle tells the compiler that all this is the same for the whole warp.
+    // The shuffle tells the compiler that the crew is the same for the whole warp.
     const u32 warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
     slot_ = threadIdx.x / 32 % slots;
     crew_ = warp / slots;
@@ -114,8 +114,8 @@ struct DeviceStages {
   }
 };
 
-// Where Groestl ends the chain, its tables follow the slots. A card with no room for them there gives `unfinished`, in
-// which Groestl's input is left for another kernel.
+// Where Groestl ends the chain, its tables follow the slots. If they do not fit there, `unfinished` is not null, and
+// takes Groestl's input for another kernel.
 template <class Chain, u32 most_warps>
 __global__ void __launch_bounds__(32 * most_warps, 1)
     search_lyra2(const __grid_constant__ Chain chain, u32 first, u32 count, u32 target, HitQueue* hits, u32 slots,
@@ -135,7 +135,7 @@ __global__ void __launch_bounds__(32 * most_warps, 1)
     if (Chain::ends_with_groestl && !groestl) {
       unfinished[2 * size_t{offset}] = {words[0], words[1], words[2], words[3]};
       unfinished[2 * size_t{offset} + 1] = {words[4], words[5], words[6], words[7]};
-    } else if ((groestl ? groestl->top_word(words) : words[7]) <= target) {
+    } else if ((groestl ? groestl->top_word<Pace::gentle>(words) : words[7]) <= target) {
       hits->push(offset);
     }
   }

@@ -15,8 +15,9 @@ class DeviceGroestl {
   // The whole block fills the tables together, so each thread should go on to many hashes.
   WARPMINER_DEVICE explicit DeviceGroestl(u64* shared_memory) : tables_(shared_memory, groestl::table) {}
 
+  template <Pace pace = Pace::full>
   [[nodiscard]] WARPMINER_DEVICE u32 top_word(const std::array<u32, 8>& words) const {
-    return groestl::top_word(tables_, words);
+    return groestl::top_word<pace>(tables_, words);
   }
 
  private:

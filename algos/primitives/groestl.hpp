@@ -22,7 +22,6 @@ constexpr Sbox aes_sbox() {
 WARPMINER_TABLE ByteTable table = circulant_table(aes_sbox(), {2, 7, 5, 3, 5, 4, 3, 2}, 0x11b);
 
 constexpr int rounds = 10;
-constexpr Pace pace = Pace::gentle;  // every chain that it ends has 8 x 8 Lyra2 matrices
 constexpr u64 initial_last_column = u64{1} << 48;
 
 // The two permutations.
@@ -43,7 +42,7 @@ WARPMINER_INLINE constexpr ByteMatrix add_constants(ByteMatrix x, int round) {
 }
 
 // Rounds `first` to `end` - 1.
-template <class Permutation, class Circulant>
+template <class Permutation, Pace pace = Pace::full, class Circulant>
 WARPMINER_INLINE ByteMatrix permute(const Circulant& tables, ByteMatrix x, int first = 0, int end = rounds) {
   WARPMINER_ROLLED
   for (int round = first; round < end; round++) {
@@ -53,30 +52,30 @@ WARPMINER_INLINE ByteMatrix permute(const Circulant& tables, ByteMatrix x, int f
 }
 
 // Of a 32-byte message with its padding and this last column. Half of the first round is known in advance.
-template <class Permutation, u64 last_column, class Circulant>
+template <class Permutation, u64 last_column, Pace pace, class Circulant>
 WARPMINER_INLINE ByteMatrix permute_short(const Circulant& tables, const ByteMatrix& message) {
   constexpr ByteMatrix padding = add_constants<Permutation>({0, 0, 0, 0, 0x80, 0, 0, last_column}, 0);
   constexpr ByteMatrix share = circulant_share(table, padding, Permutation::shifts(), 4);
   const ByteMatrix x =
       circulant_round<4, pace>(tables, add_constants<Permutation>(message, 0), Permutation::shifts(), share);
-  return permute<Permutation>(tables, x, 1);
+  return permute<Permutation, pace>(tables, x, 1);
 }
 
 // The most significant word of the digest of 32 bytes, given as little-endian words.
-template <class Circulant>
+template <Pace pace = Pace::full, class Circulant>
 WARPMINER_INLINE u32 top_word(const Circulant& tables, const std::array<u32, 8>& words) {
   constexpr u64 one_block = u64{1} << 56;
   ByteMatrix message{};
   WARPMINER_UNROLL
   for (size_t i = 0; i < 4; i++) message[i] = words[2 * i] | u64{words[2 * i + 1]} << 32;
-  ByteMatrix h = xor_words(permute_short<P, one_block ^ initial_last_column>(tables, message),
-                           permute_short<Q, one_block>(tables, message));
+  ByteMatrix h = xor_words(permute_short<P, one_block ^ initial_last_column, pace>(tables, message),
+                           permute_short<Q, one_block, pace>(tables, message));
   h[7] ^= initial_last_column;
 
   // Outside the loop, the compiler cuts the last two rounds to what reaches the last column.
-  ByteMatrix x = permute<P>(tables, h, 0, rounds - 2);
-  x = permute<P>(tables, x, rounds - 2, rounds - 1);
-  x = permute<P>(tables, x, rounds - 1, rounds);
+  ByteMatrix x = permute<P, pace>(tables, h, 0, rounds - 2);
+  x = permute<P, pace>(tables, x, rounds - 2, rounds - 1);
+  x = permute<P, pace>(tables, x, rounds - 1, rounds);
   return u32((x[7] ^ h[7]) >> 32);
 }
 

@@ -1,6 +1,6 @@
 // Keccak-f[1600], bit-sliced across threads: each holds a few neighbouring bits of every lane, for 32 states at once,
-// one to each bit of a register. A rotation is then a shuffle, which leaves the ALU 120 instructions a round instead of
-// 180.
+// one to each bit of a register. A rotation is then a shuffle, which leaves the ALU 120 instructions for a round of 32
+// states instead of 180.
 #pragma once
 
 #include "algos/primitives/keccak.hpp"

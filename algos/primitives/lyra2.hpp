@@ -16,7 +16,7 @@ struct Variant {
   bool absorbs_parameters;  // the first coins read zeros instead by mistake, and that became the rule
   bool picks_indirectly;
 
-  // Of all that runs beside the matrix stage, which is bound by latency if the matrix is large.
+  // For the stages that run beside the matrix stage, which is bound by latency if the matrix is large.
   [[nodiscard]] constexpr Pace pace() const { return size == 4 ? Pace::full : Pace::gentle; }
 };
 

@@ -13,7 +13,7 @@ enum class Pace : u8 { full, gentle };
 
 WARPMINER_INLINE void end_step([[maybe_unused]] Pace pace) {
 #ifdef __CUDA_ARCH__
-  // An event for a profiler to count. It does nothing else, and the assembler moves no instruction across it.
+  // An event for a profiler to count. The assembler is seen to move nothing across it; only speed depends on that.
   if (pace == Pace::gentle) asm volatile("pmevent 0;");
 #endif
 }

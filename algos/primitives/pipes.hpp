@@ -70,8 +70,8 @@ WARPMINER_INLINE W subtract([[maybe_unused]] Pipe pipe, W a, W b) {
   return a - b;
 }
 
-// Of 32-bit lanes, by 1 to 16 bits. The multiplier needs three instructions for the ALU's one, or five for two of one
-// word.
+// Of 32-bit lanes, by 1 to 16 bits. The multiplier needs three instructions for the ALU's one, or five for two
+// rotations of the same word.
 template <class W>
 WARPMINER_INLINE W rotl_bits([[maybe_unused]] Pipe pipe, W x, int bits) {
 #ifdef __CUDA_ARCH__

@@ -27,12 +27,12 @@ std::vector<Backend> cpu_backends() {
   return backends;
 }
 
-// A block gets at most 99 of the 100 kB of recent consumer cards, and all 64 kB of Turing.
+// A block gets at most 163 kB on an A100, 99 of the 100 kB of recent consumer cards, and all 64 kB of Turing.
 std::vector<Backend> gpu_backends() {
   std::vector<Backend> backends;
   for (const Algorithm* algorithm : all_algorithms()) {
     const size_t variants = list_gpus().empty() ? 1 : algorithm->cuda({.batch = 1})->variants().size();
-    for (const u32 kilobytes : {0, 99, 64}) {
+    for (const u32 kilobytes : {0, 163, 99, 64}) {
       for (size_t variant = 0; variant < variants; variant++)
         backends.push_back({algorithm, std::nullopt, kilobytes, variant});
     }
