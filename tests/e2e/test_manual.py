@@ -3,6 +3,8 @@
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 
 from harness import ROOT, MinerTest, free_port
 from mock_pool import MockPool
@@ -37,6 +39,11 @@ class Manual(MinerTest):
         listed = [line.split() for line in self.run_to_end("--list-algos").stdout.splitlines()]
         table = re.findall(r"(?m)^\| .*", (ROOT / "docs" / "algorithms.md").read_text())
         self.assertEqual([re.sub("[|`]", "", row).split() for row in table], listed)
+
+    def test_the_rates_shown_are_those_of_the_benchmark(self):
+        command = [sys.executable, ROOT / "bench" / "speed" / "report.py", "--check"]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
 
     def test_the_walk_through_quotes_the_source(self):
         files = [*ROOT.glob("algos/blake/*"), ROOT / "algos" / "primitives" / "blake256.hpp"]
