@@ -59,7 +59,7 @@ double mining_candidate_rate(double reference_seconds, size_t devices) {
   // Shares come only from candidates, so there is a floor, far above the rate of shares that any pool asks for.
   constexpr double fewest = 20;
   constexpr double most = 2000;
-  const double share_of_core = std::min(0.02, 0.1 / double(devices));
+  const double share_of_core = std::min(0.01, 0.1 / double(devices));
   // Candidates come in bursts, on a core that has slept since the last one and is then about half as fast.
   return std::clamp(share_of_core / (2 * reference_seconds), fewest, most);
 }

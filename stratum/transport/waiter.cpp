@@ -20,7 +20,7 @@ void Waiter::wait() {
   watch(bell_, POLLIN);
   poll(sockets_.data(), sockets_.size(), int(milliseconds_));
   eventfd_t rings = 0;
-  eventfd_read(bell_, &rings);
+  if (sockets_.back().revents != 0) eventfd_read(bell_, &rings);
   sockets_.clear();
   milliseconds_ = tick_milliseconds;
 }

@@ -87,9 +87,9 @@ TEST(Audit, AllowsFiveStandardDeviationsEitherWay) {
   EXPECT_FALSE(agrees(9499) || agrees(10'501));
 }
 
-TEST(Audit, SpendsTwoPercentOfACoreAndAtMostTwoThousandHashesASecond) {
+TEST(Audit, SpendsOnePercentOfACoreAndAtMostTwoThousandHashesASecond) {
   EXPECT_DOUBLE_EQ(mining_candidate_rate(1e-6, 1), 2000);
-  EXPECT_DOUBLE_EQ(mining_candidate_rate(50e-6, 1), 200);
+  EXPECT_DOUBLE_EQ(mining_candidate_rate(50e-6, 1), 100);
 }
 
 // Every nonce is a hit, whatever the goal promised.
