@@ -67,7 +67,8 @@ def demo(algorithm: str, *options: str) -> None:
         miner.expect(rate_line)
         pids = family(miner.pid)
         start, spent = time.monotonic(), cpu_seconds(pids)
-        number, prefix = miner.expect(rate_line, count=5).groups()
+        # Half a minute, since readings of a few seconds scatter by a fifth.
+        number, prefix = miner.expect(rate_line, count=31).groups()
         load = (cpu_seconds(pids) - spent) / (time.monotonic() - start)
         host_megabytes = private_megabytes(pids)
         (used_megabytes,) = nvidia_smi("memory.used")
@@ -180,7 +181,10 @@ def device_memory() -> None:
             if algorithm == miner.matches(r"Measuring (\S+)")[-1][1]:
                 most[algorithm] = max(most.get(algorithm, 0), used_megabytes - idle_megabytes)
     for algorithm, megabytes in most.items():
-        report.at_most(f"{algorithm}: device memory", megabytes, 2048, "MB")
+        if algorithm == "scrypt":  # its scratchpads fill what the card can run at once, so it has no such bound
+            print(f"     scrypt: device memory {megabytes:g} MB")
+        else:
+            report.at_most(f"{algorithm}: device memory", megabytes, 2048, "MB")
     report.at_most("the benchmark's exit status", miner.process.returncode, 0)
 
 
