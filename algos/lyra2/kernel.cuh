@@ -21,7 +21,7 @@ namespace warpminer {
 constexpr u32 slot_bytes = 48 << 10;
 
 // A warp's turns with its slot. The warps form crews, one warp to each slot, and a crew takes all the slots at once:
-// that keeps its warps in the same code, where twelve warps on their own would overflow the instruction cache.
+// that keeps its warps in the same code, where a dozen warps on their own would overflow the instruction cache.
 // At barrier c, crew c takes over from the crew before it. Both wait there, so a block needs at least two crews.
 class SlotRing {
  public:

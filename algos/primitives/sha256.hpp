@@ -47,7 +47,7 @@ WARPMINER_INLINE void step(State<W>& v, W addend, Pipe pipe = Pipe::any) {
 
 // Rounds `first` to `end` - 1, or those that come `later` by a multiple of 16, where the schedule runs alike.
 // Additions go to `pipe` from round `first_piped` on. Before it, they are left to the compiler, which folds those of a
-// padded block's constants. For that reason the schedule's rotations go there from round 18, after those of the length.
+// padded block's constants. Sigma1's two rotations go there from round 18: until then they turn constant padding.
 template <int first, int end, Pipe pipe, int first_piped = 0, class W>
 WARPMINER_INLINE void rounds(State<W>& v, Block<W>& w, int later = 0) {
   WARPMINER_UNROLL

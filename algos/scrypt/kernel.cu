@@ -2,8 +2,8 @@
 //
 // Layout: a warp's 32 rows of one step lie side by side. They pass through shared memory, so that eight lanes move
 // each row together, as one whole cache line.
-// Bound: device memory, and on an H100 the power limit. Where the ALU has time to spare, some rows are left out, and
-// mixed again from the row before when they are needed.
+// Bound: device memory and the ALU together, and on an H100 the power limit. Where the ALU has time to spare, some rows
+// are left out, and mixed again from the row before when they are needed.
 #include <cuda_pipeline_primitives.h>
 
 #include <algorithm>

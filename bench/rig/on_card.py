@@ -155,7 +155,7 @@ def sensors() -> None:
 
 
 def switching() -> None:
-    """Two pools take turns, each with an algorithm that needs scratch memory."""
+    """Two pools take turns, one of them with an algorithm that needs scratch memory."""
     with closing(TimingPool()) as first, closing(TimingPool()) as second:
         pools = ["-o", first.url, "--pool-algo", "scrypt", "-o", second.url, "--pool-algo", "lyra2v2"]
         used = []
