@@ -1,13 +1,17 @@
 #!/usr/bin/env python3
-"""Measures KawPow against a mock pool on GPU 0, which must be otherwise idle.
+"""Measures KawPow and Quantus against mock pools on GPU 0, which must be otherwise idle.
 
 Usage: bench/rig/coins.py [CHECK...]. WARPMINER_BUILD names the build folder, build/dev by default.
 """
 
+import json
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from on_card import benchmark_rate, card_status, nvidia_smi
@@ -16,6 +20,7 @@ from probes import (
     cpu_seconds,
     family,
     harness,
+    mock_quantus_xelis,
     private_megabytes,
     shared_caches,
     test_commands,
@@ -39,6 +44,20 @@ class KawpowPool(toyset_pool.ToysetPool):  # type: ignore[misc]
 
     def judge(self, _: Any) -> None:
         self.times.append(time.monotonic())
+
+
+class StrictQuantusPool(mock_quantus_xelis.QuantusPool):  # type: ignore[misc]
+    """Refuses late shares. It hashes none while it is timed, since that would hold up those behind it."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+        super().__init__(2**25)
+
+    def judge(self, share: Any, claimed: str | None = None) -> str | None:
+        if share.job == self.job:
+            self.times.append(time.monotonic())
+        self.record(share, reason := None if share.job == self.job else "Stale share")
+        return reason
 
 
 def kawpow_start() -> None:
@@ -97,9 +116,63 @@ def kawpow_periods() -> None:
     report.at_most("kawpow: wrong results and failures", card["wrong_results"] + card["failures"], 0)
 
 
+def quantus_jobs() -> None:
+    """A pool that changes jobs every 8 s. A count of shares would take minutes to be good to 1%, so all the time from
+    one job's last accepted share to the next job's first is counted as lost, which overstates."""
+    job_seconds, changes = 8, 3
+    benchmark, port = benchmark_rate("quantus", 5), harness.free_port()
+    options = ["--user=me", "-d", 0, "-b", 0, "--http", port, "-N", job_seconds * changes]
+    with closing(StrictQuantusPool()) as pool, harness.Miner("-a", "quantus", "-o", pool.url, *options):
+        pool.wait_for_shares(150)  # by when the kernels have had their trials
+        start = time.monotonic()
+        for change in range(1, changes + 1):
+            pool.new_job()
+            time.sleep(start + change * job_seconds - time.monotonic())
+        card = card_status(port)
+    jobs = [share.job for share in pool.accepted]
+    gaps = [pool.times[i] - pool.times[i - 1] for i in range(1, len(jobs)) if jobs[i] != jobs[i - 1]]
+    print(f"     quantus: {card['counted_rate'] / 1e6:.1f} MH/s, and gaps of {[round(1000 * gap) for gap in gaps]} ms")
+    paid = card["counted_rate"] / benchmark * (1 - sum(gaps) / (changes * job_seconds))
+    report.at_least(f"quantus: accepted work, of the benchmark's {benchmark / 1e6:.1f} MH/s", 100 * paid, 98, "%")
+    due = card["counted_rate"] * changes * job_seconds / pool.difficulty
+    found = sum(start <= moment < start + changes * job_seconds for moment in pool.times)
+    report.at_most(f"quantus: {found} shares for {due:.0f} due, in deviations", abs(found - due) / due**0.5, 4)
+    weak = [share for share in pool.accepted[::20] if int(pool.digest(share.message), 16) * pool.difficulty >= 2**512]
+    report.at_most("quantus: shares that miss the target, among every twentieth", len(weak), 0)
+    report.at_most("quantus: wrong results and failures", card["wrong_results"] + card["failures"], 0)
+
+
+def reload() -> None:
+    """From KawPow to Quantus and back. A pause runs from one pool's last share to the other's first."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(KawpowPool(625 * 7500)) as kawpow,
+        closing(StrictQuantusPool()) as quantus,
+    ):
+        pools: dict[str, Any] = {"kawpow": kawpow, "quantus": quantus}
+        config, control = Path(folder) / "rig.conf", f"--control={folder}/control"
+
+        def choose(algorithm: str) -> None:
+            config.write_text(json.dumps({"algo": algorithm, "url": pools[algorithm].url, "user": "me"}))
+
+        choose("kawpow")
+        with harness.Miner("-c", config, control, "-d", 0, "-b", 0) as miner:
+            kawpow.wait_for_shares(5)
+            for earlier, later in (("kawpow", "quantus"), ("quantus", "kawpow")):
+                choose(later)
+                before = len(pools[later].times)
+                subprocess.run([harness.WARPMINER, "ctl", "reload", control], check=True, stdout=subprocess.DEVNULL)
+                pools[later].wait_for_shares(10)
+                pause = pools[later].times[before] - pools[earlier].times[-1]
+                report.at_most(f"reload from {earlier} to {later}: the pause", pause, 10, "s")
+        report.at_most("reload: failures", len(miner.matches("failed")), 0)
+
+
 CHECKS: dict[str, Callable[[], None]] = {
     "kawpow-start": kawpow_start,
     "kawpow-periods": kawpow_periods,
+    "quantus-jobs": quantus_jobs,
+    "reload": reload,
 }
 
 if __name__ == "__main__":

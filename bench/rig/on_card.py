@@ -231,6 +231,8 @@ def from_ptx() -> None:
     environment = os.environ | {"CUDA_FORCE_PTX_JIT": "1"}
     for path in sorted((harness.DATA / "vectors").glob("*.json")):
         if scan := json.loads(path.read_text()).get("scan"):
+            if path.stem == "quantus":  # its counter is no nonce of ours, and quantus_test runs from PTX too
+                continue
             command = [harness.WARPMINER, *test_commands.scan_arguments(path.stem, scan), "-d", 0]
             found = subprocess.run(
                 list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True, check=False

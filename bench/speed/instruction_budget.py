@@ -22,11 +22,15 @@ ROOT = Path(__file__).resolve().parents[2]
 PIPES = {
     "ALU": "LOP3 SHF PRMT IADD3 IADD LEA SEL ISETP MOV PLOP3 SGXT BMSK IABS IMNMX VIMNMX",
     "Multiplier": "IMAD IDP VIADD",
+    "Tensor": "IMMA IGMMA",
     "Shared": "SHFL LDS STS ATOMS LDSM",
     "Global": "LDG STG LDL STL LD ST ATOMG ATOM RED REDG LDGSTS",
 }
 PIPE_OF = {opcode: pipe for pipe, opcodes in PIPES.items() for opcode in opcodes.split()}
 COLUMNS = [*PIPES, "Other"]
+
+# By address: an opcode's first part, and the rest of the instruction.
+Code = dict[int, tuple[str, str]]
 
 
 def run(*command: str | Path) -> str:
@@ -48,30 +52,43 @@ def counts(opcodes: Iterable[str]) -> str:
     return "".join(f"{by_pipe[column]:11}" for column in COLUMNS)
 
 
-def rows(report: str, listing: str, architecture: str, with_loops: bool) -> Iterator[str]:
-    """From ptxas's report and cuobjdump's listing."""
+def kernels(listing: str) -> Iterator[tuple[str, Code]]:
     for function in listing.split("Function : ")[1:]:
-        symbol = function.split()[0]
+        lines = re.findall(r"/\*([0-9a-f]+)\*/\s+(?:@\S+ )?(\w+)(.*?);", function)
+        code = {int(address, 16): (opcode, operands) for address, opcode, operands in lines if opcode != "NOP"}
+        yield function.split()[0], code
+
+
+def branches(code: Code) -> list[tuple[int, int]]:
+    """Each one's address, and where it leads."""
+    return [(address, int(operands.split()[-1], 16)) for address, (opcode, operands) in code.items() if opcode == "BRA"]
+
+
+def rows(report: str, listing: str, architecture: str, with_loops: bool) -> Iterator[str]:
+    for symbol, code in kernels(listing):
         usage = report[report.index(f"Function properties for {symbol}") :]
         registers = re.findall(r"Used (\d+) registers", usage)[0]
         spilled = re.findall(r"(\d+) bytes spill stores", usage)[0]
-        lines = re.findall(r"/\*([0-9a-f]+)\*/\s+(?:@\S+ )?(\w+)(.*?);", function)
-        code = {int(address, 16): (opcode, operands) for address, opcode, operands in lines if opcode != "NOP"}
         whole = counts(opcode for opcode, _ in code.values())
         yield f"sm_{architecture:4}{whole}{registers:>11}{spilled:>11}  {short_name(symbol)}"
 
-        for end, (opcode, operands) in code.items():
-            if with_loops and opcode == "BRA" and (start := int(operands.split()[-1], 16)) < end:
+        for end, start in branches(code):
+            if with_loops and start < end:
                 body = counts(code[address][0] for address in code if start <= address <= end)
                 yield f"{'':7}{body}{'':22}    loop from {start:#x} to {end:#x}"
 
 
-def budget(source: Path, architecture: str, with_loops: bool) -> str:
+def disassemble(source: Path, architecture: str) -> tuple[str, str]:
+    """ptxas's report and cuobjdump's listing."""
     with tempfile.TemporaryDirectory() as folder:
         cubin = Path(folder) / "kernels.cubin"
         flags = ["-std=c++20", "-O2", "--expt-relaxed-constexpr", "-DWARPMINER_CUDA=1", f"-I{ROOT}", "-Xptxas=-v"]
         report = run("nvcc", *flags, f"-arch=sm_{architecture}", "-cubin", source, "-o", cubin)
-        return "\n".join(rows(report, run("cuobjdump", "-sass", cubin), architecture, with_loops))
+        return report, run("cuobjdump", "-sass", cubin)
+
+
+def budget(source: Path, architecture: str, with_loops: bool) -> str:
+    return "\n".join(rows(*disassemble(source, architecture), architecture, with_loops))
 
 
 def main() -> None:

@@ -17,10 +17,7 @@ struct CommandContext {
   // The one that -a names, or else all.
   [[nodiscard]] std::vector<const Algorithm*> chosen_algorithms() const {
     if (settings.algorithm != nullptr) return {settings.algorithm};
-    std::vector all(platform.algorithms.begin(), platform.algorithms.end());
-    // It has no kernel, so it would fail every card.
-    std::erase_if(all, [](const Algorithm* algorithm) { return algorithm->name == "quantus"; });
-    return all;
+    return {platform.algorithms.begin(), platform.algorithms.end()};
   }
 };
 

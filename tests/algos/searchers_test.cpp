@@ -39,8 +39,9 @@ std::vector<Backend> gpu_backends() {
       backends.push_back({algorithm});  // its own tests try the variants
       continue;
     }
-    const size_t variants = list_gpus().empty() ? 1 : algorithm->cuda({.batch = 1})->variants().size();
     for (const u32 kilobytes : {0, 163, 99, 64}) {
+      const CudaSetup setup{.batch = 1, .shared_memory_limit = kilobytes << 10};
+      const size_t variants = list_gpus().empty() ? 1 : algorithm->cuda(setup)->variants().size();
       for (size_t variant = 0; variant < variants; variant++)
         backends.push_back({algorithm, std::nullopt, kilobytes, variant});
     }

@@ -1,7 +1,12 @@
 """Quantus in the commands: its nonces are points of a line, and its targets are wide and strict."""
 
+import json
+import time
+
 from harness import MinerTest
+from mock_pool import toy_hash
 from test_commands import vectors
+from toy_mining import ToyMining
 
 VECTORS = vectors("quantus")
 LINE = VECTORS["scan_line"]
@@ -40,3 +45,43 @@ class Commands(MinerTest):
         self.assertIn("128 hex digits", self.refusal(target="f" * 64))
         self.assertIn("the target is 0", self.refusal(target="0" * 128))
         self.assertIn("must have 96", self.refusal(prefix="00" * 65))
+
+    def test_the_benchmark_starts_after_the_trials_of_the_kernels(self):
+        self.simulate(1)
+        miner = self.start("--benchmark", "-a", "quantus", "-b", 0, "--time-limit", 1)
+        miner.expect("Measuring")
+        start = time.monotonic()
+        self.assertEqual(miner.wait(), 0)
+        self.assertGreater(time.monotonic() - start, 3)
+
+
+class LazyArithmetic(ToyMining):
+    """A simulated card spoils a quarter of its hits, in the way that the toy's kernels are known to."""
+
+    def setUp(self):
+        super().setUp()
+        self.rig = self.simulate(1, fault="lazy")
+
+    def test_false_hits_are_neither_sent_nor_blamed_on_the_card_and_wrong_ones_still_are(self):
+        pool = self.pool(shares_per_second=1000)
+        miner = self.mine(pool)
+        pool.wait_for_shares(2000)
+        self.assertNotRegex(miner.output, "does not validate|unstable|failed")
+        self.rig.set(0, fault="flip")
+        miner.expect("does not validate")
+        miner.expect("failed on toy: .* results were wrong")
+        self.assertEqual(pool.refused, [])
+
+    def test_the_benchmark_has_a_rate(self):
+        self.run_to_end("--benchmark", "-a", "toy", "-b", 0, "--time-limit", 1, "--json", "rates.json")
+        (row,) = json.loads((self.folder / "rates.json").read_text())
+        self.assertIsNone(row["error"])
+
+    def test_scan_prints_true_hits_alone(self):
+        arguments = ["--input", "00" * 80, "--target", "00" + "f" * 62, "--first", 0, "--count", 10_000]
+        result = self.run_to_end("scan", "-a", "toy", *arguments)
+        digests = {nonce: toy_hash(bytes(76) + nonce.to_bytes(4, "little")) for nonce in range(10_000)}
+        hits = {f"{nonce} {digest.hex()}" for nonce, digest in digests.items() if digest[-1] == 0}
+        self.assertLess(set(), printed := set(result.stdout.splitlines()))
+        self.assertLess(printed, hits)
+        self.assertNotIn("does not validate", result.stderr)

@@ -117,6 +117,7 @@ TEST_P(QuantusSearchers, PassTheScanOfACounter) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Cpu, QuantusSearchers, testing::Values(false));
+INSTANTIATE_TEST_SUITE_P(Gpu, QuantusSearchers, testing::Values(true));
 
 }  // namespace
 }  // namespace warpminer::quantus
