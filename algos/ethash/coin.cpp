@@ -26,7 +26,7 @@ Dataset::Sizes Coin::sizes(u64 epoch) const {
 
 void Coin::build_cache(u64 epoch, std::span<u8> cache, const std::stop_token& stop) const {
   const Shape shape = shape_with_cache(*this, epoch, cache);
-  ethash::build_cache(epochs.seed(epoch), cache.first(shape.cache_bytes()), stop);
+  dag::build_cache(epochs.seed(epoch), cache.first(shape.cache_bytes()), stop);
   if (!progpow || stop.stop_requested()) return;
   std::array<Item, progpow::table_bytes / sizeof(Item)> table{};
   compute_items(shape, cache, 0, table);

@@ -43,19 +43,6 @@ const std::vector<Hash256>& seeds() {
   return chain;
 }
 
-bool is_odd_prime(u32 odd) {
-  for (u32 factor = 3; factor * factor <= odd; factor += 2) {
-    if (odd % factor == 0) return false;
-  }
-  return true;
-}
-
-u32 prime_below(u64 even) {
-  auto candidate = u32(even - 1);
-  while (!is_odd_prime(candidate)) candidate -= 2;
-  return candidate;
-}
-
 }  // namespace
 
 u64 Epochs::epoch(u64 height) const {
@@ -73,11 +60,11 @@ std::optional<u64> Epochs::height_of(const Hash256& seed) const {
 
 Hash256 Epochs::seed(u64 epoch) const { return seeds().at(age_of(*this, epoch).seed_steps); }
 
-Shape Epochs::shape(u64 epoch) const {
+dag::Shape Epochs::shape(u64 epoch) const {
   const u64 growth = age_of(*this, epoch).growth;
   return {
-      .cache_items = prime_below(262144 + 2048 * growth),
-      .items = 2 * prime_below(8192 * u64{first_megabytes} + 65536 * growth),
+      .cache_items = dag::prime_below(262144 + 2048 * growth),
+      .items = 2 * dag::prime_below(8192 * u64{first_megabytes} + 65536 * growth),
       .parents = parents,
   };
 }

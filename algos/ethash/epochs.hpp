@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "algos/ethash/cache.hpp"
+#include "algos/dag/cache.hpp"
 
 namespace warpminer::ethash {
 
@@ -25,7 +25,7 @@ struct Epochs {
 
   [[nodiscard]] std::optional<u64> height_of(const Hash256& seed) const;
   [[nodiscard]] Hash256 seed(u64 epoch) const;
-  [[nodiscard]] Shape shape(u64 epoch) const;
+  [[nodiscard]] dag::Shape shape(u64 epoch) const;
 };
 
 }  // namespace warpminer::ethash

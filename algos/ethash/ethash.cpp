@@ -10,10 +10,7 @@ Result light_hash(const Shape& shape, ByteView cache, const Words8& header, u64 
     compute_items(shape, cache, 2 * (fold(read ^ start[0], state[read % 32]) % (shape.items / 2)), page);
     for (size_t i = 0; i < state.size(); i++) state[i] = fold(state[i], page[i / 16][i % 16]);
   }
-  Words8 mix{};
-  for (size_t i = 0; i < mix.size(); i++) {
-    mix[i] = fold(state[4 * i], state[4 * i + 1], state[4 * i + 2], state[4 * i + 3]);
-  }
+  const Words8 mix = fold_page(state);
   return {mix, final_digest(start, mix)};
 }
 

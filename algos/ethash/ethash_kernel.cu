@@ -5,8 +5,8 @@
 // Bound: the device's memory, which Hopper saturates only with 64 kB in flight on each multiprocessor.
 #include <algorithm>
 
+#include "algos/dag/quarters.cuh"
 #include "algos/ethash/pipeline.hpp"
-#include "algos/ethash/quarters.cuh"
 #include "algos/primitives/pace.hpp"
 
 namespace warpminer::ethash {
@@ -74,7 +74,7 @@ __global__ __launch_bounds__(threads, 4) void search_ethash(const WARPMINER_IN_P
 class EthashPipeline final : public DatasetPipeline {
  public:
   EthashPipeline(const Card& card, const Coin& coin)
-      : DatasetPipeline(card, coin), blocks_(resident_blocks(card, search_ethash, threads)) {}
+      : DatasetPipeline(card, shapes_of(coin)), blocks_(resident_blocks(card, search_ethash, threads)) {}
 
   [[nodiscard]] BatchShape shape() const override { return {.granularity = u64{blocks_} * threads}; }
 

@@ -98,8 +98,8 @@ std::vector<Instruction> program_of(const Rules& rules, u64 period) {
   return program;
 }
 
-ethash::Result light_hash(const Rules& rules, u64 period, const ethash::Shape& shape, ByteView cache,
-                          const Words8& header, u64 nonce) {
+ethash::Result light_hash(const Rules& rules, u64 period, const dag::Shape& shape, ByteView cache, const Words8& header,
+                          u64 nonce) {
   const Seal seal(rules, header);
   const Words8 start = seal.start(nonce);
   std::array<Registers, lanes> registers{};
@@ -110,7 +110,7 @@ ethash::Result light_hash(const Rules& rules, u64 period, const ethash::Shape& s
   const std::vector<Instruction> program = program_of(rules, period);
   const u8* table = &cache[shape.cache_bytes()];
   for (u32 round = 0; round < rules.rounds; round++) {
-    std::array<ethash::Item, 4> row{};
+    std::array<dag::Item, 4> row{};
     compute_items(shape, cache, 4 * (registers[round % lanes][0] % (shape.items / 4)), row);
     for (const Instruction& instruction : program) {
       for (u32 lane = 0; lane < lanes; lane++) {

@@ -9,7 +9,7 @@
 
 namespace warpminer::progpow {
 
-using ethash::Words8;
+using dag::Words8;
 
 constexpr u32 lanes = 16;
 constexpr u32 most_registers = 32;
@@ -36,7 +36,7 @@ struct Rules {
 
 constexpr u32 fnv_basis = 0x811c9dc5;
 
-WARPMINER_INLINE constexpr u32 fnv1a(u32 a, u32 b) { return (a ^ b) * ethash::fnv_prime; }
+WARPMINER_INLINE constexpr u32 fnv1a(u32 a, u32 b) { return (a ^ b) * dag::fnv_prime; }
 
 class Kiss99 {
  public:
@@ -64,7 +64,7 @@ class Seal {
 
   // Its first two words seed the registers.
   [[nodiscard]] WARPMINER_INLINE Words8 start(u64 nonce) const {
-    Words8 words = permuted(join_words(ethash::with_nonce(header_, nonce), first_padding_));
+    Words8 words = permuted(join_words(dag::with_nonce(header_, nonce), first_padding_));
     if (is_bare_) words = {swap_bytes(words[1]), swap_bytes(words[0])};
     return words;
   }
@@ -120,7 +120,7 @@ struct Instruction {
 std::vector<Instruction> program_of(const Rules& rules, u64 period);
 
 // `cache` has the table after it.
-ethash::Result light_hash(const Rules& rules, u64 period, const ethash::Shape& shape, ByteView cache,
-                          const Words8& header, u64 nonce);
+ethash::Result light_hash(const Rules& rules, u64 period, const dag::Shape& shape, ByteView cache, const Words8& header,
+                          u64 nonce);
 
 }  // namespace warpminer::progpow

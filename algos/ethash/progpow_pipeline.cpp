@@ -23,7 +23,8 @@ constexpr std::chrono::milliseconds slice{100};
 class ProgpowPipeline final : public DatasetPipeline {
  public:
   ProgpowPipeline(const Card& card, const Coin& coin)
-      : DatasetPipeline(card, coin),
+      : DatasetPipeline(card, shapes_of(coin)),
+        coin_(coin),
         card_(card),
         rules_(coin.progpow.value()),
         shapes_(kernel_shapes(rules_, card.shared_bytes)) {}
@@ -113,7 +114,7 @@ class ProgpowPipeline final : public DatasetPipeline {
   // A kernel tells no digest. But one that finds a nonce at its digest's top word, and not at one less, has that word.
   void check_program(const Program& program, Work work, ByteView cache) {
     const auto offset = u32(program.period % 32);
-    const u32 top = Target::from_digest(coin().verify(work, offset, cache).digest).top_word();
+    const u32 top = Target::from_digest(coin_.verify(work, offset, cache).digest).top_word();
     for (const auto& [variant, kernel] : program.kernels) {
       const auto is_found_at = [&, which = variant](u32 target) {
         constexpr const char* doing = "trying a new program";
@@ -138,6 +139,7 @@ class ProgpowPipeline final : public DatasetPipeline {
     program.kernels.at(batch.variant).launch(blocks, batch.stream, &parameter);
   }
 
+  const Coin& coin_;
   const Card card_;
   const progpow::Rules& rules_;
   const std::vector<KernelShape> shapes_;

@@ -5,14 +5,14 @@
 // whole row. A round asks for its row first, and needs it last. Bound: the device's memory on most cards. On Hopper it
 // is shared memory, as 32 random lookups take 3.5 turns of its banks. With eight copies of the table, each on four
 // banks and read by four lanes, they take 3.
-#include "algos/ethash/quarters.cuh"
+#include "algos/dag/quarters.cuh"
 #include "algos/ethash/search.hpp"
 #include "algos/primitives/pace.hpp"
 
 namespace warpminer::progpow {
 namespace {
 
-using namespace ethash;
+using namespace dag;
 
 using Registers = std::array<u32, most_registers>;
 

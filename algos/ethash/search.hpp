@@ -1,39 +1,13 @@
-// What both kernels are told of a batch.
+// What ProgPoW's kernel is told of a batch.
 #pragma once
 
+#include "algos/dag/search.hpp"
 #include "algos/ethash/progpow.hpp"
-#include "cuda/hit_queue.hpp"
-
-namespace warpminer::ethash {
-
-struct Search {
-  const Item* dataset;
-  Divisor places;  // the pages or rows that it has
-  u64 first;
-  u32 count;
-  u32 target;
-  u32* taken;  // nonces that warps have claimed; zero at the launch
-  HitQueue* hits;
-
-#ifdef __CUDACC__
-  // Warps claim 32 nonces at a time, so that all finish together. The result is the same in every lane, and the
-  // compiler can see that: a loop whose end may depend on the lane costs a check at each shuffle.
-  [[nodiscard]] WARPMINER_DEVICE u32 claim() const {
-    return __shfl_sync(~0U, threadIdx.x % 32 == 0 ? atomicAdd(taken, 32) : 0, 0);
-  }
-
-  WARPMINER_DEVICE void report(u32 offset, const Words8& digest) const {
-    if (top_word(digest) <= target && offset < count) hits->push(offset);
-  }
-#endif
-};
-
-}  // namespace warpminer::ethash
 
 namespace warpminer::progpow {
 
 struct Launch {
-  ethash::Search search;
+  dag::Search search;
   Seal seal;
   u32 rounds;
   u32 table_copies;

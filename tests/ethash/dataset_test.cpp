@@ -1,8 +1,8 @@
 // Building a small dataset on a card, while its memory is damaged.
-#include "algos/ethash/device_dataset.hpp"
+#include "algos/dag/device_dataset.hpp"
 #include "tests/gpu.hpp"
 
-namespace warpminer::ethash {
+namespace warpminer::dag {
 namespace {
 
 // More than one slice, and no whole number of warps.
@@ -108,4 +108,4 @@ TEST_F(GpuDataset, StaysIfTheNextCannotFit) {
 }
 
 }  // namespace
-}  // namespace warpminer::ethash
+}  // namespace warpminer::dag

@@ -1,11 +1,11 @@
-#include "algos/ethash/cache.hpp"
+#include "algos/dag/cache.hpp"
 
 #include <algorithm>
 #include <cstring>
 
 #include "algos/primitives/word_arrays.hpp"
 
-namespace warpminer::ethash {
+namespace warpminer::dag {
 namespace {
 
 // The host is little-endian, as the items are.
@@ -18,7 +18,20 @@ T item_at(const u8* cache, u32 index) {
 
 void prefetch(const u8* cache, u32 index) { __builtin_prefetch(cache + index * sizeof(Item)); }
 
+bool is_odd_prime(u32 odd) {
+  for (u32 factor = 3; factor * factor <= odd; factor += 2) {
+    if (odd % factor == 0) return false;
+  }
+  return true;
+}
+
 }  // namespace
+
+u32 prime_below(u64 even) {
+  auto candidate = u32(even - 1);
+  while (!is_odd_prime(candidate)) candidate -= 2;
+  return candidate;
+}
 
 void build_cache(const Hash256& seed, std::span<u8> cache, const std::stop_token& stop) {
   using Lanes = std::array<u64, 8>;
@@ -70,4 +83,4 @@ void compute_items(const Shape& shape, ByteView cache, u32 first, std::span<Item
   for (Item& item : items) item = keccak_item(item);
 }
 
-}  // namespace warpminer::ethash
+}  // namespace warpminer::dag

@@ -1,9 +1,9 @@
 // An item as four 16-byte quarters, which is how kernels read and pass it.
 #pragma once
 
-#include "algos/ethash/cache.hpp"
+#include "algos/dag/cache.hpp"
 
-namespace warpminer::ethash {
+namespace warpminer::dag {
 
 constexpr u32 whole_warp = ~0U;
 
@@ -53,4 +53,4 @@ WARPMINER_DEVICE void store_words(Quarter* to, const std::array<u32, words>& fro
   for (size_t i = 0; i < words; i += 4) to[i / 4] = {{from[i], from[i + 1], from[i + 2], from[i + 3]}};
 }
 
-}  // namespace warpminer::ethash
+}  // namespace warpminer::dag

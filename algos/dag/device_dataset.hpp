@@ -4,11 +4,11 @@
 
 #include <optional>
 
-#include "algos/ethash/cache.hpp"
+#include "algos/dag/cache.hpp"
 #include "algos/searcher.hpp"
 #include "cuda/runtime.hpp"
 
-namespace warpminer::ethash {
+namespace warpminer::dag {
 
 class DeviceDataset {
  public:
@@ -78,4 +78,4 @@ void launch_checksum(const Item* items, u32 count, u64* sum, u32 multiprocessors
 
 WARPMINER_INLINE u64 checksum_term(u64 word, u64 index) { return (2 * index + 1) * word; }
 
-}  // namespace warpminer::ethash
+}  // namespace warpminer::dag

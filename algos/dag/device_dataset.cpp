@@ -1,4 +1,4 @@
-#include "algos/ethash/device_dataset.hpp"
+#include "algos/dag/device_dataset.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "base/clock.hpp"
 #include "cuda/devices.hpp"
 
-namespace warpminer::ethash {
+namespace warpminer::dag {
 namespace {
 
 constexpr const char* building = "building the dataset";
@@ -147,4 +147,4 @@ void DeviceDataset::drop() {
   items_.reset();
 }
 
-}  // namespace warpminer::ethash
+}  // namespace warpminer::dag

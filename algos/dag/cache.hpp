@@ -7,7 +7,7 @@
 #include "algos/primitives/keccak.hpp"
 #include "algos/target.hpp"
 
-namespace warpminer::ethash {
+namespace warpminer::dag {
 
 using Item = std::array<u32, 16>;
 
@@ -55,10 +55,13 @@ struct Shape {
   [[nodiscard]] constexpr u64 device_bytes() const { return dataset_bytes() + cache_bytes() + items / 32 + (16 << 20); }
 };
 
+// Sizes are the largest primes below round numbers.
+u32 prime_below(u64 even);
+
 // Fills all of `cache`, which is whole items. Returns early if it is stopped.
 void build_cache(const Hash256& seed, std::span<u8> cache, const std::stop_token& stop);
 
 // Computes the items from `first` on, in step, so that their waits for memory overlap.
 void compute_items(const Shape& shape, ByteView cache, u32 first, std::span<Item> items);
 
-}  // namespace warpminer::ethash
+}  // namespace warpminer::dag

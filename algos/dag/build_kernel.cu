@@ -3,10 +3,10 @@
 // Layout: a thread does the two Keccak hashes of one item. Between them, four threads share their four items, a quarter
 // of each, so that a parent is one 64-byte read and costs one shuffle.
 // Bound: random reads of the cache, of which only a part fits the card's L2.
-#include "algos/ethash/device_dataset.hpp"
-#include "algos/ethash/quarters.cuh"
+#include "algos/dag/device_dataset.hpp"
+#include "algos/dag/quarters.cuh"
 
-namespace warpminer::ethash {
+namespace warpminer::dag {
 namespace {
 
 constexpr u32 threads = 256;
@@ -107,4 +107,4 @@ void launch_checksum(const Item* items, u32 count, u64* sum, u32 multiprocessors
   sum_items<<<16 * multiprocessors, threads, 0, stream>>>(items, count, sum);
 }
 
-}  // namespace warpminer::ethash
+}  // namespace warpminer::dag
