@@ -7,6 +7,8 @@
 
 namespace warpminer {
 
+inline constexpr size_t npos = std::string_view::npos;
+
 // Each byte that is no part of a UTF-8 character becomes U+FFFD.
 std::string valid_utf8(std::string_view text);
 

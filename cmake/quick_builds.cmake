@@ -1,5 +1,5 @@
-# Shortens the build with precompiled headers. Every kind of build has them, so that none can fail for an include that
-# the others did not need.
+# Shortens the build with precompiled headers, and by compiling each folder of host code as one file. Every kind of build
+# does both, so that none can fail where the others did not. -DCMAKE_UNITY_BUILD=OFF makes a small change quicker to try.
 
 function(warpminer_collect_targets folder)
   get_directory_property(found DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
@@ -30,6 +30,14 @@ function(warpminer_shorten_build)
     get_target_property(type ${target} TYPE)
     get_target_property(options ${target} COMPILE_OPTIONS)
     get_target_property(sources ${target} SOURCES)
+    get_target_property(folder ${target} SOURCE_DIR)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+    # The IOTA libraries take single objects from base/, cuda/ and algos/.
+    if(folder MATCHES "^(stratum|config|src|tests)" AND NOT DEFINED CMAKE_UNITY_BUILD AND NOT sources MATCHES "\\.cu?(;|$)")
+      set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+      # g++ takes the included sources for headers.
+      target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    endif()
     if(options MATCHES -fno-sanitize=all)
       # With equal commands in both sanitizer builds, ccache compiles the hashes once.
       list(FILTER options EXCLUDE REGEX ^-fsanitize=)

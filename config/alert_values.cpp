@@ -14,7 +14,6 @@
 namespace warpminer::config {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 constexpr size_t most_receivers = 16;
 
 // No message quotes it, as any part may be its key.

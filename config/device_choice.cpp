@@ -12,8 +12,6 @@ using config::read_all;
 using config::refuse;
 using Kind = DeviceChoice::Kind;
 
-constexpr size_t npos = std::string_view::npos;
-
 std::string squeezed(std::string_view text) {
   std::string result = lower_case(text);
   std::erase(result, ' ');

@@ -12,7 +12,7 @@
 namespace warpminer::config {
 namespace {
 
-constexpr size_t most_notices = 200;
+constexpr size_t most_import_notices = 200;
 
 // Keys of ours that would do harm with T-Rex's values.
 constexpr std::pair<std::string_view, std::string_view> clashes[]{
@@ -58,7 +58,7 @@ class Importer {
 
  private:
   void note(std::string_view notice) {
-    if (notices_.size() < most_notices) notices_.emplace_back(notice);
+    if (notices_.size() < most_import_notices) notices_.emplace_back(notice);
   }
 
   [[nodiscard]] std::string reason_to_drop(std::string_view name, bool is_pool) const {

@@ -21,7 +21,7 @@ constexpr Range factor{1e-12, 1e12};
 constexpr Range difficulty{0, 1e30, "", true};
 constexpr Range celsius{0, 200, "C", true};
 constexpr Range intensity{0, 31.999};
-constexpr Range clock{0, 99999, "MHz"};
+constexpr Range whole_clock{0, 99999, "MHz"};
 constexpr Range clock_offset{-9999, 9999, "MHz"};
 constexpr u32 hash_trits = 243;
 
@@ -118,7 +118,7 @@ Value no_redirects(Redirects& setting) {
 
 // +100 would hold a card at 100 MHz.
 Value locked_clocks(PerCard<int>& setting, std::string_view offset_flag) {
-  Value value = numbers(setting, clock);
+  Value value = numbers(setting, whole_clock);
   value.set = [set = value.set, offset_flag](std::string_view text) {
     if (text.find_first_of("+-") != std::string_view::npos) {
       throw std::invalid_argument(

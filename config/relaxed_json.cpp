@@ -7,7 +7,6 @@
 namespace warpminer::config {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 constexpr const char* bad_escape = R"(invalid escape; in a path, write \\ or /)";
 
 // Rewrites relaxed JSON as strict JSON in which everything keeps its line and column.

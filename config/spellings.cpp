@@ -11,12 +11,12 @@ namespace warpminer::config {
 namespace {
 
 // Words that people reach for, and that are spelled nothing like the option.
-constexpr std::pair<std::string_view, std::string_view> synonyms[]{
+constexpr std::pair<std::string_view, std::string_view> word_synonyms[]{
     {"wallet", "user"},       {"login", "user"},     {"power-limit", "plimit"}, {"powerlimit", "plimit"},
     {"temp-max", "max-temp"}, {"webhook", "notify"}, {"rules", "cards"}};
 
 std::string_view name_meant_by(std::string_view typed, std::span<const std::string_view> names) {
-  for (const auto& [word, name] : synonyms) {
+  for (const auto& [word, name] : word_synonyms) {
     if (typed == word) return name;
   }
   if (const std::string_view nearest = nearest_name(typed, names); !nearest.empty()) return nearest;

@@ -14,8 +14,6 @@
 namespace warpminer::config {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 template <typename T>
 T parse_number(std::string_view text, Range range) {
   std::string_view digits = trimmed(text);

@@ -91,7 +91,12 @@ def main(clang_tidy: str, *names: str) -> int:
     database = json.loads((BUILD / "compile_commands.json").read_text())
     # A SIMD file is compiled for several instruction sets, and checked for one.
     commands = {Path(entry["file"]): shlex.split(entry["command"]) for entry in database}
-    files = [file for name in names if (file := Path(name).resolve()) in commands]
+    named = {Path(name).resolve() for name in names}
+    # Most folders are compiled, and so checked, as one file that includes their sources.
+    files = [
+        file for file in commands if file in named or file.parent.name == "Unity" and named & set(direct_includes(file))
+    ]
+    files.sort(key=lambda file: -len(direct_includes(file)))
     if "version 22." not in subprocess.check_output([clang_tidy, "--version"], text=True):
         print("Not checking the kernels: only clang-tidy 22 reads CUDA 13.")
         files = [file for file in files if file.suffix != ".cu"]

@@ -17,7 +17,6 @@ namespace warpminer {
 namespace {
 
 using Protocol = PoolAddress::Protocol;
-constexpr size_t npos = std::string_view::npos;
 
 struct Scheme {
   std::string_view name;

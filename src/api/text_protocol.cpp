@@ -12,7 +12,6 @@
 namespace warpminer {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 constexpr std::string_view get = "GET /";
 
 // Less than any network carries in one piece, so the start of a browser's long request is never taken for a whole one.

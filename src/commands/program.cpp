@@ -86,8 +86,7 @@ ExitStatus status_for(const std::exception& error) {
 ExitStatus run_with_alerts(std::span<const std::string> arguments, const Platform& platform, const AlertTimes& times) {
   const Invocation invocation = parse_command_line(arguments, platform.algorithms);
   Alerts alerts(alerts_of_run(invocation.settings), times);
-  const LastWords last_words(
-      [&](std::string_view reason) { alerts.end(news_of_end(ExitStatus::cannot_start, reason)); });
+  const LastWords on_crash([&](std::string_view reason) { alerts.end(news_of_end(ExitStatus::cannot_start, reason)); });
   try {
     return run_command(invocation, {invocation.settings, platform, arguments, alerts});
   } catch (const std::exception& error) {

@@ -12,8 +12,8 @@ using Kind = SessionEnd::Kind;
 using Level = SourceMessage::Level;
 using Outcome = Verdict::Outcome;
 
-constexpr double patience_seconds = 3;  // for a first job, before the next pool is dialled too
-constexpr double linger_seconds = 1;    // for shares that were found just before a switch
+constexpr double first_job_seconds = 3;  // before the next pool is dialled too
+constexpr double linger_seconds = 1;     // for shares that were found just before a switch
 
 bool exceeds(const NetworkLimit& limit, std::optional<double> value, bool already) {
   if (limit.max <= 0 || !value) return false;
@@ -69,7 +69,7 @@ Standing PoolLink::standing(double now) const {
 
 bool PoolLink::in_trouble(double now) const {
   if (job_) return standing(now) != Standing::trusted;
-  return gave_up_ || failed_ || over_limit_ || (role_.wanted && now - waiting_since_ > patience_seconds);
+  return gave_up_ || failed_ || over_limit_ || (role_.wanted && now - waiting_since_ > first_job_seconds);
 }
 
 size_t PoolLink::shares_in_flight() const {

@@ -9,8 +9,6 @@
 namespace warpminer {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 // A version of one or two bytes, a hash of 20, and a checksum of 4.
 std::optional<Bytes> hash_in_base58(std::string_view text) {
   constexpr std::string_view digits = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";

@@ -53,7 +53,7 @@ TEST(BatchLoop, SearchesAgainInPartsWhenTheHitsOverflow) {
 
 TEST(BatchSizer, SettlesOnTheWantedTimeInWholeSteps) {
   BatchSizer sizer({.granularity = 3000, .most = 1 << 30}, {.batch_seconds = 0.02});
-  for (int batch = 0; batch < 20; batch++) sizer.record(sizer.size(), double(sizer.size()) / 1e9);
+  for (int i = 0; i < 20; i++) sizer.record(sizer.size(), double(sizer.size()) / 1e9);
   EXPECT_EQ(sizer.size(), 19'998'000);
 }
 

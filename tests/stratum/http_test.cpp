@@ -36,13 +36,13 @@ TemplateJob job_from(const Json& result) {
 
 TEST(Template, GivesTheBlockThatANodeAccepted) {
   const auto job = std::make_shared<TemplateJob>(job_from(litecoin_template().set("mweb", "77")));
-  const std::string header =
+  const std::string block_header =
       "00000020d1891323e3661274426c0a063bba80121d7958a05a375872f209bb1cd6c5ffdc"
       "dc0b5dd499615732f84b32ee9d02ccf43cdf27a1c84580db0a4fc9a12f8db951b6a22e6bffff7f2003000000";
   const std::string inputs_and_outputs = fmt::format(
       "01{:064}ffffffff080281000401000000ffffffff021019062a0100000016{}000000000000000026{}", 0, script, commitment);
   EXPECT_EQ(to_hex(job->block(1, 3)),
-            fmt::format("{}02010000000001{}0120{:064}00000000abcdef0177", header, inputs_and_outputs, 0));
+            fmt::format("{}02010000000001{}0120{:064}00000000abcdef0177", block_header, inputs_and_outputs, 0));
   const Share share = share_of(job, 1, 3);
   EXPECT_EQ(to_hex(share.digest), "bc6f12041d925ba9973c8a2fff38d4149b4abf1fda87aadd14a989f33e3ae602");
   EXPECT_TRUE(share.is_block());
