@@ -65,6 +65,9 @@ struct ApiSettings {
   std::string control;  // the socket; empty for the usual one, or "off"
 
   [[nodiscard]] bool has_token() const { return !http_token.empty() || !http_read_token.empty(); }
+  [[nodiscard]] bool has_tokens_of(const ApiSettings& other) const {
+    return http_token == other.http_token && http_read_token == other.http_read_token;
+  }
 };
 
 struct LogSettings {

@@ -9,18 +9,6 @@
 
 namespace warpminer {
 
-ShareCounts shares_of(const Status& status) {
-  ShareCounts sum;
-  for (const DeviceStatus& device : status.devices) {
-    sum.accepted += device.shares.accepted;
-    sum.refused += device.shares.refused;
-    sum.stale += device.shares.stale;
-    sum.unanswered += device.shares.unanswered;
-    sum.blocks += device.shares.blocks;
-  }
-  return sum;
-}
-
 void Summary::add(const Status& status, double seconds) {
   seconds_ += seconds;
   if (health_of(status) == Health::down) down_seconds_ += seconds;

@@ -5,13 +5,11 @@
 #include <span>
 
 #include "src/alerts/event.hpp"
-#include "src/status/status.hpp"
+#include "src/status/health.hpp"
 
 namespace warpminer {
 
 // Of all groups, and without `found`.
-ShareCounts shares_of(const Status& status);
-
 class Summary {
  public:
   // Counts from this status on.

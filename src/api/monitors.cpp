@@ -77,7 +77,7 @@ void Monitors::restart_changed(ApiSettings api) {
   if (api.text != api_.text || api.allow != api_.allow || api.remote != api_.remote) attempt(&Monitors::start_text_api);
   if (std::exchange(api.control, api_.control) != api_.control)
     log::warning("--control changes only at the next start");
-  const bool has_new_token = api.http_token != api_.http_token || api.http_read_token != api_.http_read_token;
+  const bool has_new_token = !api.has_tokens_of(api_);
   if ((api.http != api_.http || has_new_token) && !attempt(&Monitors::start_http_api)) {
     // The old address comes back with the new token, which may be meant to lock someone out.
     api.http = api_.http;

@@ -68,8 +68,7 @@ std::vector<std::string> Reload::take(const std::optional<std::string>& config) 
   check_cards(*engine_->status(), devices, fresh.settings, platform_.may_set_cards());
   // A new token may be meant to lock someone out, so a busy port must not hold it up.
   const ApiSettings& api = fresh.settings.api;
-  const bool has_new_token =
-      api.http_token != running_.api.http_token || api.http_read_token != running_.api.http_read_token;
+  const bool has_new_token = !api.has_tokens_of(running_.api);
   if (!has_new_token && http_port(running_) != http_port(fresh.settings)) Monitors::check(fresh.settings);
   configure_log(fresh.settings);
 

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "src/console/rate.hpp"
+#include "src/status/health.hpp"
 
 namespace warpminer {
 namespace {
@@ -134,13 +135,10 @@ std::vector<std::string> device_table(const Status& status) {
 }
 
 std::string summary_line(const Status& status) {
-  ShareCounts all;
+  const ShareCounts all = shares_of(status);
   std::optional<double> joules;
   u64 failures = 0;
   for (const DeviceStatus& device : status.devices) {
-    using S = ShareCounts;
-    for (const auto count : {&S::accepted, &S::refused, &S::stale, &S::unanswered, &S::blocks})
-      all.*count += device.shares.*count;
     if (device.joules) joules = joules.value_or(0) + *device.joules;
     failures += device.failures;
   }

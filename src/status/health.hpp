@@ -1,4 +1,4 @@
-// Whether a rig does what its operator wants of it, for /health and the heartbeat.
+// What follows from a status: its sums, and whether the rig does what its operator wants of it.
 #pragma once
 
 #include <algorithm>
@@ -22,6 +22,18 @@ inline const PoolStatus* active_pool(const Status& status, size_t group) {
 inline const PoolStatus* preferred_pool(const Status& status, size_t group) {
   const auto pool = std::ranges::find_if(status.pools, [&](const auto& p) { return p.preferred && p.group == group; });
   return pool != status.pools.end() ? &*pool : nullptr;
+}
+
+inline ShareCounts shares_of(const Status& status) {
+  ShareCounts sum;
+  for (const DeviceStatus& device : status.devices) {
+    sum.accepted += device.shares.accepted;
+    sum.refused += device.shares.refused;
+    sum.stale += device.shares.stale;
+    sum.unanswered += device.shares.unanswered;
+    sum.blocks += device.shares.blocks;
+  }
+  return sum;
 }
 
 inline bool is_meant_to_rest(const DeviceStatus& device, const Status& status) {
