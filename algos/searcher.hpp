@@ -30,6 +30,8 @@ struct Hits {
 struct Preparation {
   double part = 1;       // how much is done
   u64 mended_items = 0;  // that came out differently when they were built again, as overclocked memory makes them
+
+  bool builds_ahead = false;  // the next block's table, beside the search
 };
 
 // The card is sound, and may yet take another epoch's. what() gives the needed and the free memory.
@@ -81,6 +83,7 @@ struct CudaSetup {
   u64 batch = 0;                  // the largest batch wanted, or 0 for the algorithm's default
   u32 shared_memory_limit = 0;    // use no more a multiprocessor than this, as a smaller card must; 0 for no limit
   std::optional<size_t> variant;  // use only this one of Searcher::variants()
+  bool second_table = false;      // a searcher that gains by one may take it, from memory that is free
 };
 
 using CpuSearcherFactory = std::unique_ptr<Searcher> (*)(InstructionSet);

@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 
@@ -52,6 +53,22 @@ json_t* load(const auto& load_with_flags) {
   return value;
 }
 
+std::string with_long_integers_quoted(std::string_view text) {
+  std::string result;
+  bool quoted = false;
+  for (size_t at = 0; at < text.size();) {
+    const size_t number_end = quoted ? at : std::min(text.find_first_not_of("0123456789+-.eE", at), text.size());
+    const std::string_view token = text.substr(at, text[at] == '\\' ? 2 : std::max<size_t>(number_end - at, 1));
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), value);
+    const char* quote = error == std::errc::result_out_of_range && end == token.data() + token.size() ? "\"" : "";
+    result.append(quote).append(token).append(quote);
+    quoted ^= token == "\"";
+    at += token.size();
+  }
+  return result;
+}
+
 }  // namespace
 
 Json::Json() : value_(json_null()) {}
@@ -97,6 +114,10 @@ Json Json::parse(std::string_view text, size_t most_values) {
   check_size(text, most_values);
   return adopt(
       load([&](size_t flags, json_error_t* error) { return json_loadb(text.data(), text.size(), flags, error); }));
+}
+
+Json Json::parse_exactly(std::string_view text, size_t most_values) {
+  return parse(with_long_integers_quoted(text), most_values);
 }
 
 Json Json::parse_file(const std::string& path) {

@@ -57,7 +57,10 @@ class Json {
   // keys the last wins. Integers are exact, unless the text holds one beyond 64 bits: then all its numbers are reals.
   static Json parse(std::string_view text, size_t most_values = usual_most_values);
 
-  // The same with no limit on values, so only for the project's own files.
+  // The same, but an integer beyond 64 signed bits becomes the string of its digits, and so every integer is exact.
+  static Json parse_exactly(std::string_view text, size_t most_values = usual_most_values);
+
+  // As parse() with no limit on values, so only for the project's own files.
   static Json parse_file(const std::string& path);
 
   Json(const Json& other);

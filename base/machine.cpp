@@ -8,6 +8,19 @@
 #include <cstdlib>
 
 namespace warpminer {
+namespace {
+
+std::filesystem::path folder_named_by(const char* variable) {
+  const char* folder = std::getenv(variable);
+  return folder != nullptr && *folder == '/' ? folder : "";
+}
+
+std::filesystem::path own_folder(const char* variable, const char* from_home) {
+  if (const std::filesystem::path named = folder_named_by(variable); !named.empty()) return named / "warpminer";
+  return home_folder().empty() ? "" : home_folder() / from_home / "warpminer";
+}
+
+}  // namespace
 
 std::string host_name() {
   std::array<char, 256> name{};
@@ -22,12 +35,8 @@ bool has_admin_rights() {
   return (sets[CAP_TO_INDEX(CAP_SYS_ADMIN)].effective & CAP_TO_MASK(CAP_SYS_ADMIN)) != 0;
 }
 
-std::filesystem::path state_folder() {
-  const char* state = std::getenv("XDG_STATE_HOME");
-  if (state != nullptr && *state == '/') return std::filesystem::path(state) / "warpminer";
-  const char* home = std::getenv("HOME");
-  if (home != nullptr && *home == '/') return std::filesystem::path(home) / ".local/state/warpminer";
-  return {};
-}
+std::filesystem::path home_folder() { return folder_named_by("HOME"); }
+std::filesystem::path state_folder() { return own_folder("XDG_STATE_HOME", ".local/state"); }
+std::filesystem::path cache_folder() { return own_folder("XDG_CACHE_HOME", ".cache"); }
 
 }  // namespace warpminer

@@ -160,6 +160,8 @@ struct Settings {
   CardLists cards;
   std::vector<CardRule> card_rules;  // without the settings that a flag overrides
   bool autotune = true;
+  bool second_table = true;
+  std::string data_file;  // where to look first for an algorithm's kept file
   bool keep_clocks = false;
   int rate_window_seconds = 10;
   Threshold temperature;

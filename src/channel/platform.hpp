@@ -42,6 +42,8 @@ struct Platform {
 
   FaultPolicy faults;
 
+  std::string data_file;  // as in Settings
+
   // For a run that a failure spoils.
   [[nodiscard]] Platform without_restarts() const {
     Platform strict = *this;

@@ -31,5 +31,13 @@ RC_GTEST_PROP(JsonLimit, CountsValuesWhateverTheirTextHolds, ()) {
   RC_ASSERT_THROWS_AS(Json::parse(list.dump(), values - 1), JsonTooLarge);
 }
 
+TEST(ExactJson, GivesTheDigitsOfLongIntegersAndLeavesAllElse) {
+  EXPECT_EQ(Json::parse_exactly(R"([9223372036854775807,9223372036854775808,{"b":-18446744073709551616}])").dump(),
+            R"([9223372036854775807,"9223372036854775808",{"b":"-18446744073709551616"}])");
+  const std::string others = R"(["\" 99999999999999999999\\", 99999999999999999999.5, 0.99999999999999999999, true])";
+  EXPECT_EQ(Json::parse_exactly(others), Json::parse(others));
+  EXPECT_THROW(Json::parse_exactly("[1\\"), JsonError);
+}
+
 }  // namespace
 }  // namespace warpminer
