@@ -1,6 +1,7 @@
 // A plugin's descriptor: all that the rest of the program knows of an algorithm.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -68,6 +69,7 @@ struct PoolRules {
   u32 larger_scale = 0;        // that some servers use instead, and on which the usual shares earn too little
   bool counts_hashes = false;  // a difficulty is the hashes that a share takes, and has no scale
   bool needs_height = false;   // a job without one cannot be mined
+  bool plain_getwork = false;  // getwork's data of 80 bytes is the header itself, with no words swapped
   Hash256 (*coinbase_hash)(ByteView coinbase) = double_sha256;
   Hash256 (*merkle_step)(const Hash256& left, const Hash256& right) = bitcoin_merkle_step;
 
@@ -87,6 +89,20 @@ struct KnownAnswer {
   std::string_view proof;  // in hex
 };
 
+// The steps that one message takes, whatever its nonce.
+struct StageOrder {
+  std::string text;  // for the log
+  double cost = 1;   // roughly, as a multiple of the usual message's
+};
+
+// For a hash whose steps the message chooses.
+struct StageOrders {
+  std::function<StageOrder(ByteView message)> of;
+  Bytes usual_message;  // with which rates are measured
+};
+
+struct Listing;
+
 struct Algorithm {
   std::string_view name;
   std::vector<std::string_view> aliases;
@@ -94,16 +110,21 @@ struct Algorithm {
   std::string_view used_by;
   Layout layout = bitcoin_header();
   PoolRules pool;
-  Digest (*reference)(ByteView message) = nullptr;  // plain scalar code, which verifies every candidate
-  std::optional<Dataset> dataset;                   // its `verify` takes the place of `reference`
+  std::function<Digest(ByteView message)> reference;  // plain scalar code, which verifies every candidate
+  std::optional<Dataset> dataset;                     // its `verify` takes the place of `reference`
+  std::optional<StageOrders> orders;
+  bool has_many_paths = false;  // the known answer runs only a part of its code, so a self-test also scans
   KnownAnswer known_answer;
-  CpuSearcherFactory cpu = nullptr;
-  CudaSearcherFactory cuda = nullptr;  // null in a build without CUDA
-  bool compiles_kernels = false;       // as it mines. The driver must keep none, so its workers run nothing else
-  double tuning_seconds = 0;           // that a card may spend on trials of its variants, if that is over a second
+  const Listing* listing = nullptr;  // for one that has no row in catalogue.cpp
+  std::function<std::unique_ptr<Searcher>(InstructionSet)> cpu;
+  std::function<std::unique_ptr<Searcher>(const CudaSetup&)> cuda;  // null in a build without CUDA
+  bool compiles_kernels = false;  // as it mines. The driver must keep none, so its workers run nothing else
+  double tuning_seconds = 0;      // that a card may spend on trials of its variants, if that is over a second
 
   // For kernels whose lazy arithmetic spoils a rare digest: whether a sound card so takes this nonce for a hit.
   bool (*is_false_hit)(const Work& work, u64 nonce) = nullptr;
+
+  [[nodiscard]] double cost_of(const Work& work) const { return orders ? orders->of(work.message).cost : 1; }
 
   // The reference digest of the work's message with this nonce in place.
   [[nodiscard]] Digest hash(const Work& work, u64 nonce) const;

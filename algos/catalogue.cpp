@@ -1,23 +1,49 @@
 #include "algos/catalogue.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace warpminer {
 namespace {
 
-constexpr std::string_view gpus = "on GPUs";
-constexpr std::string_view gpus_and_asics = "GPUs and ASICs";
-constexpr std::string_view asics = "by ASICs";
-constexpr std::string_view hardly = "hardly";
-constexpr std::string_view no_more = "not at all";
+using enum Mined;
 
-template <typename Test>
-const Listing* first_that(Test test) {
-  const auto found = std::ranges::find_if(catalogue(), test);
-  return found != catalogue().end() ? &*found : nullptr;
-}
+struct Lack {
+  std::string_view names;  // between spaces
+  std::string_view reason;
+};
+
+constexpr Lack lacks[]{
+    {" equi equihash ", "Equihash 200,9 has been mined by ASICs since 2018"},
+    {" sia blake2b ", "BLAKE2b-256 is mined by ASICs"},
+    {" decred ", "Decred has moved to BLAKE3"},
+    {" cryptonight cryptolight cryptonight-light cryptonight-lite monero graft stellite ",
+     "it is CryptoNight as of 2018, and pools offer only later variants"},
+    {" vanilla ", "it is blakecoin's hash with another coinbase hash, and no pool offers it"},
+    {" blake2s fugue256 scrypt-jane wildkeccak ", "it is a function of its own, and no pool offers it"},
+    {" bastion heavy mjollnir ", "it is a chain with HEFTY1, and no pool offers it"},
+    {" zr5 ziftr ", "it is a chain with header rules of its own, and no pool offers it"},
+    {" lbry ", "it has a header of 112 bytes, and is mined by ASICs"},
+    {" x25x ", "it needs three hashes that no other chain has, and only one pool offers it"},
+    {" x16rt-veil ", "its hash is x16rt, but Veil's pools send another kind of job"},
+    {" neoscrypt-xaya ", "its hash is neoscrypt, but Xaya's pools send another kind of job"},
+    {" m7m ", "it is Magi's hash, another function than Cryptonite's m7"},
+    {" lyra2h lyra2z330 abelian alephium blake3 ethashb3 mtp mtp-tcr nexapow progpow progpow-veil progpow-veriblock"
+     " sha256ton sha3x tensority xelishash xelishashv2 zil ",
+     ""},
+    {" autolykos2 fishhash karlsenhashv2 octopus ", ""},
+};
 
 }  // namespace
+
+std::string_view name_of(Mined mined) {
+  return std::array{"on GPUs", "GPUs and ASICs", "hardly", "by ASICs", "not at all"}.at(size_t(mined));
+}
+
+std::string_view heading_of(Mined mined) {
+  return std::array{"Mined on GPUs", "Mined on GPUs and by ASICs", "Hardly mined", "Mined by ASICs", "Not mined"}.at(
+      size_t(mined));
+}
 
 double Listing::rough_rate(double clocks_per_second, double bytes_per_second) const {
   const double computed = clocks_per_second / clocks;
@@ -60,12 +86,26 @@ std::span<const Listing> catalogue() {
   return all;
 }
 
-const Listing* listing_of(std::string_view algorithm) {
-  return first_that([&](const Listing& listing) { return listing.algorithm == algorithm; });
+const Listing& listing_of(const Algorithm& algorithm) {
+  static const Listing none;
+  if (algorithm.listing != nullptr) return *algorithm.listing;
+  const auto found = std::ranges::find(catalogue(), algorithm.name, &Listing::algorithm);
+  return found != catalogue().end() ? *found : none;
 }
 
-const Listing* listing_of_coin(std::string_view coin) {
-  return first_that([&](const Listing& listing) { return std::ranges::count(listing.coins, coin) != 0; });
+const Algorithm* algorithm_of_coin(std::string_view coin, std::span<const Algorithm* const> among) {
+  const auto found = std::ranges::find_if(
+      among, [&](const Algorithm* algorithm) { return std::ranges::count(listing_of(*algorithm).coins, coin) != 0; });
+  return found != among.end() ? *found : nullptr;
+}
+
+std::optional<std::string_view> why_lacking(std::string_view name) {
+  if (name.find(' ') != std::string_view::npos) return std::nullopt;
+  const std::string word = ' ' + std::string(name) + ' ';
+  for (const Lack& lack : lacks) {
+    if (lack.names.find(word) != std::string_view::npos) return lack.reason;
+  }
+  return std::nullopt;
 }
 
 }  // namespace warpminer

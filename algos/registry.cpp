@@ -1,6 +1,6 @@
 #include "algos/registry.hpp"
 
-#include <array>
+#include "algos/catalogue.hpp"
 
 namespace warpminer {
 
@@ -11,11 +11,15 @@ namespace plugins {
 }  // namespace plugins
 
 std::span<const Algorithm* const> all_algorithms() {
-  static constexpr std::array algorithms{
+  static const std::vector<const Algorithm*> algorithms = [] {
+    std::vector<const Algorithm*> all{
 #define WARPMINER_PLUGIN(id) &plugins::id,
 #include "plugins.inc"
 #undef WARPMINER_PLUGIN
-  };
+    };
+    std::ranges::sort(all, {}, [](const Algorithm* one) { return std::pair(listing_of(*one).mined, one->name); });
+    return all;
+  }();
   return algorithms;
 }
 

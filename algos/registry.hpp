@@ -9,7 +9,7 @@
 
 namespace warpminer {
 
-// Ordered by name.
+// Those that are mined today first, and then by name.
 std::span<const Algorithm* const> all_algorithms();
 
 // By name or alias, in lower case. Null if there is none.

@@ -86,7 +86,4 @@ struct CudaSetup {
   bool second_table = false;      // a searcher that gains by one may take it, from memory that is free
 };
 
-using CpuSearcherFactory = std::unique_ptr<Searcher> (*)(InstructionSet);
-using CudaSearcherFactory = std::unique_ptr<Searcher> (*)(const CudaSetup&);
-
 }  // namespace warpminer

@@ -43,6 +43,14 @@ std::string mining_usage() {
   return text;
 }
 
+std::string algorithms_by_use(Algorithms algorithms) {
+  std::string text = fmt::format("Algorithms, as of {}:\n", catalogue_date);
+  for (const auto& [mined, group] : by_use(algorithms)) {
+    text += paragraph(fmt::format("  {}", heading_of(mined)), help_column, algorithm_list(group));
+  }
+  return text;
+}
+
 std::string mining_notes(const Options& options, Algorithms algorithms) {
   std::string ignored = "Accepted for the sake of ccminer, its forks and cpuminer, with no effect:";
   for (const Option& option : options) {
@@ -54,7 +62,7 @@ std::string mining_notes(const Options& options, Algorithms algorithms) {
                    "A LIST is separated by commas.") +
          "\n" + paragraph("", 0, ignored) + "\n" +
          paragraph("", 0, "The spellings of T-Rex, Rigel and lolMiner are taken too: see moving-from-t-rex.md.") +
-         "\n" + paragraph("", 0, "Algorithms: " + algorithm_list(algorithms));
+         "\n" + algorithms_by_use(algorithms);
 }
 
 }  // namespace

@@ -68,8 +68,11 @@ std::string man_page(std::span<const Usage> usages, Algorithms algorithms) {
                         option_list(options, false));
   }
   page += ".SH ALGORITHMS\n";
-  for (const Algorithm* algorithm : algorithms) {
-    page += fmt::format(".TP\n.B {}\n{}\n", roff(algorithm->name), roff(algorithm->description));
+  for (const auto& [mined, group] : by_use(algorithms)) {
+    page += fmt::format(".SS {}, as of {}\n", heading_of(mined), catalogue_date);
+    for (const Algorithm* algorithm : group) {
+      page += fmt::format(".TP\n.B {}\n{}\n", roff(algorithm->name), roff(algorithm->description));
+    }
   }
   return page.append(closing);
 }

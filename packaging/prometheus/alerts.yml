@@ -62,8 +62,8 @@ groups:
       # Against its own last six hours. A card that has changed its algorithm in that time has no past to go by.
       - alert: DeviceSlow
         expr: >-
-          avg_over_time(warpminer_device_hashes_per_second[10m])
-          < 0.85 * quantile_over_time(0.5, warpminer_device_hashes_per_second[6h])
+          avg_over_time(warpminer_device_steady_hashes_per_second[10m])
+          < 0.85 * quantile_over_time(0.5, warpminer_device_steady_hashes_per_second[6h])
           and on (instance, device) min_over_time(warpminer_device_state{state="mining"}[10m]) == 1
           unless on (instance, device) count by (instance, device) (last_over_time(warpminer_device_group_info[6h])) > 1
         for: 5m

@@ -137,11 +137,11 @@ Symptom CardWatch::slowness(const DeviceStatus& device, const Status& status, do
   if (algorithm == nullptr || steady_seconds_ < times_.rate_span / 20) return symptom(device, card_slow, unknown, "");
 
   UsualRate& usual = rates_.try_emplace(algorithm, times_.rate_span).first->second;
-  usual.add(device.counted_rate, seconds);
+  usual.add(device.steady_rate(), seconds);
   if (!usual.comparison()) return symptom(device, card_slow, well, "mines in another way now, and is measured afresh");
   const auto [rate, before, is_slow] = *usual.comparison();
-  const std::string figures =
-      fmt::format("{} on {}, where it usually does {}", format_rate(rate), algorithm->name, format_rate(before));
+  const std::string figures = fmt::format("{} on {}{}, where it usually does {}", format_rate(rate), algorithm->name,
+                                          algorithm->orders ? " in the benchmark's order" : "", format_rate(before));
   if (!is_slow) return symptom(device, card_slow, well, "is up to speed again: " + figures);
   const std::string& brake = device.sensors.throttling;
   return symptom(device, card_slow, ill,

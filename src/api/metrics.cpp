@@ -101,6 +101,8 @@ void add_devices(Page& page, const std::vector<DeviceStatus>& devices) {
   };
   each("device_hashes_total", "Hashes in finished batches.", [](D d) { return d.hashes; });
   each("device_hashes_per_second", "The counted rate.", [](D d) { return d.counted_rate; });
+  each("device_steady_hashes_per_second", "The counted rate, as it would be in the benchmark's order of stages.",
+       [](D d) { return d.steady_rate(); });
   each("device_audited_hashes_per_second", "The rate that the hits confirmed by the CPU imply.",
        [](D d) { return d.audited_rate; });
   each("device_unstable", "1 if the audited rate is well below the counted one.", [](D d) { return d.unstable; });

@@ -76,9 +76,9 @@ struct Progress {
   u64 piece = 0;
   NonceRange range;
   std::vector<u64> candidates;
-  double time = 0;  // when it ended, in monotonic_seconds()
-  double hashes_per_second = 0;
-  u64 batch = 0;  // the size of the worker's batches
+  double time = 0;               // when it ended, in monotonic_seconds()
+  double hashes_per_second = 0;  // at the usual cost
+  u64 batch = 0;                 // the size of the worker's batches
 };
 
 // A worker's last message.

@@ -27,18 +27,19 @@ class ChannelFeed final : public BatchFeed {
     return closed_ ? std::nullopt : std::exchange(load_, std::nullopt);
   }
 
-  void announce_ready(const BatchLimits& limits) {
+  void announce_ready(const Algorithm& algorithm, const BatchLimits& limits) {
+    algorithm_ = &algorithm;
     granularity_ = limits.granularity;
     channel_.send(message::Ready{limits}, Wait::yes);
   }
 
-  std::optional<Batch> next(u64 most, bool idle) override {
+  std::optional<Batch> next(const BatchSizer& sizer, bool idle) override {
     read_orders(Wait::no);
     if (idle) send_progress();
     while (idle && !can_search() && !load_ && !closed_) get_ready();
     if (!can_search()) return std::nullopt;
 
-    batch_size_ = most;
+    u64 most = batch_size_ = sizer.size(pieces_.front().cost);
     // A new job starts with a short batch, so that its first shares are not held up. It must still fill the device.
     if (std::exchange(job_is_new_, false)) most = std::max((most + 3) / 4, std::min(most, granularity_));
     Batch batch = pieces_.front().split_off(most);
@@ -91,7 +92,8 @@ class ChannelFeed final : public BatchFeed {
       std::optional<message::Any> order = channel_.receive(wait);
       if (!order) return;
       if (auto* assign = std::get_if<message::Assign>(&*order)) {
-        pieces_.push_back({assign->piece, std::make_shared<const Work>(std::move(assign->work)), assign->range});
+        const double cost = algorithm_->cost_of(assign->work);
+        pieces_.push_back({assign->piece, std::make_shared<const Work>(std::move(assign->work)), assign->range, cost});
         next_piece_ = assign->piece + 1;
       } else if (auto* cache = std::get_if<message::Cache>(&*order)) {
         preparer_->take(std::move(*cache));
@@ -116,7 +118,8 @@ class ChannelFeed final : public BatchFeed {
   }
 
   Channel& channel_;
-  std::optional<Preparer>& preparer_;  // there from the first Load on
+  std::optional<Preparer>& preparer_;     // there from the first Load on
+  const Algorithm* algorithm_ = nullptr;  // the same
   std::deque<Batch> pieces_;
   bool must_inspect_ = false;
   std::optional<message::Load> load_;
@@ -141,7 +144,7 @@ void run_worker(Channel& channel, const Platform& platform) {
       searcher = platform.open_gpu(algorithm, load->setup);
       preparer.emplace(algorithm, *searcher, channel, platform.free_gpu_bytes);
       if (!algorithm.dataset) check_searcher(algorithm, *searcher);
-      feed.announce_ready(searcher->limits());
+      feed.announce_ready(algorithm, searcher->limits());
       run_batches(*searcher, {.fixed_batch = load->setup.batch}, feed);
     }
   } catch (const std::exception& error) {

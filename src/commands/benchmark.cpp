@@ -105,7 +105,10 @@ class Benchmark final : public Task {
 
   void begin_algorithm(double now) {
     const Algorithm& algorithm = *algorithms_[current_];
-    log::info("Measuring {} for {:g} s", algorithm.name, seconds_);
+    std::string more;
+    if (algorithm.orders) more = ", in the order " + algorithm.orders->of(algorithm.orders->usual_message).text;
+    if (algorithms_.size() > 1) more += fmt::format(" ({} of {})", current_ + 1, algorithms_.size());
+    log::info("Measuring {} for {:g} s{}", algorithm.name, seconds_, more);
     ends_ = now + seconds_;
     is_overtime_ = false;
     watts_.assign(rig_.devices().size(), {});

@@ -1,5 +1,6 @@
 #include "src/commands/benchmark_report.hpp"
 
+#include "algos/catalogue.hpp"
 #include "base/json.hpp"
 #include "src/console/log.hpp"
 #include "src/console/rate.hpp"
@@ -21,15 +22,16 @@ std::string BenchmarkResult::doubt() const {
 }
 
 void log_benchmark_table(const std::vector<BenchmarkResult>& results) {
-  constexpr auto row = "{:<15} {:<8} {:>15} {:>9} {:>9} {:>6} {:>13}  {}";
+  constexpr auto row = "{:<15} {:<8} {:>15} {:>9} {:>9} {:>6} {:>13}  {:<14}  {}";
   log::info("Benchmark results:");
-  log::info(row, "Algorithm", "Device", "Rate", "Verified", "Expected", "Power", "Efficiency", "Name");
+  log::info(row, "Algorithm", "Device", "Rate", "Verified", "Expected", "Power", "Efficiency", "Mined", "Name");
   for (const BenchmarkResult& result : results) {
     const auto& [tally, rate] = result.measurement;
     const double watts = result.watts.value_or(0);
     log::info(row, result.algorithm->name, result.device->label, result.doubt().empty() ? format_rate(rate) : "failed",
               tally.verified_hits, u64(tally.expected_hits), watts > 0 ? fmt::format("{:.0f} W", watts) : "-",
-              watts > 0 && result.doubt().empty() ? format_efficiency(rate / watts) : "-", result.device->name);
+              watts > 0 && result.doubt().empty() ? format_efficiency(rate / watts) : "-",
+              name_of(listing_of(*result.algorithm).mined), result.device->name);
   }
 }
 

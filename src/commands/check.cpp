@@ -76,13 +76,13 @@ std::map<size_t, PoolStatus> visit_pools(const std::vector<PoolSettings>& pools)
 
 // 0 where there is nothing to go by.
 double rough_rate(const Algorithm& algorithm, const GroupPlan& group, const std::vector<Device>& devices) {
-  const Listing* listing = listing_of(algorithm.name);
+  const Listing& listing = listing_of(algorithm);
   double rate = 0;
   for (const size_t index : group.devices) {
     const std::optional<GpuInfo>& gpu = devices[index].gpu;
-    if (listing == nullptr || !gpu) continue;
+    if (listing.clocks == 0 || !gpu) continue;
     const double transfers = 2e6 * gpu->memory_clock_mhz;
-    rate += listing->rough_rate(1e6 * gpu->multiprocessors * gpu->core_clock_mhz, transfers * gpu->memory_bus_bits / 8);
+    rate += listing.rough_rate(1e6 * gpu->multiprocessors * gpu->core_clock_mhz, transfers * gpu->memory_bus_bits / 8);
   }
   return rate;
 }

@@ -5,7 +5,7 @@
 namespace warpminer {
 
 Search endless_search(const Algorithm& algorithm) {
-  Work work = known_work(algorithm);
+  Work work = usual_work(algorithm);
   work.goal = goal_with_probability(algorithm.layout.goal, 0);
   const auto supply = [work, nonces = NonceCursor()](u64 most) mutable {
     if (nonces.used_up()) {

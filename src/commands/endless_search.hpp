@@ -1,4 +1,4 @@
-// Work without end and without hits: the known answer's message, changed whenever its nonces are used up.
+// Work without end and without hits: the usual message, with its first word changed whenever its nonces are used up.
 #pragma once
 
 #include "src/rig/rig.hpp"

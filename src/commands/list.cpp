@@ -29,12 +29,11 @@ ExitStatus run_list_algorithms(const CommandContext& context) {
   std::vector<Row> rows{
       {"Name", "Aliases and coins", "Memory", fmt::format("Mined, {}", catalogue_date), "Used by", "Function"}};
   for (const Algorithm* algorithm : context.platform.algorithms) {
-    const Listing* listed = listing_of(algorithm->name);
-    const Listing listing = listed != nullptr ? *listed : Listing();
+    const Listing& listing = listing_of(*algorithm);
     std::vector<std::string_view> names = algorithm->aliases;
     names.insert(names.end(), listing.coins.begin(), listing.coins.end());
     rows.push_back({std::string(algorithm->name), fmt::format("{}", fmt::join(names, ", ")),
-                    std::string(listing.memory), std::string(listing.mined), std::string(algorithm->used_by),
+                    std::string(listing.memory), std::string(name_of(listing.mined)), std::string(algorithm->used_by),
                     std::string(algorithm->description)});
   }
   const size_t last = context.settings.log.debug ? 5 : 3;

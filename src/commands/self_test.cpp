@@ -1,4 +1,6 @@
 // --self-test: each algorithm's known answer, on the reference and on every selected device.
+#include <fmt/ranges.h>
+
 #include "src/commands/commands.hpp"
 #include "src/commands/endless_search.hpp"
 #include "src/commands/find_devices.hpp"
@@ -32,11 +34,13 @@ ExitStatus run_self_test(const CommandContext& context) {
   Rig rig(context.platform.without_restarts(), find_devices(context.settings, context.platform));
   size_t tests = 0;
   size_t failures = 0;
+  std::vector<std::string_view> failed;
   for (const Algorithm* algorithm : context.chosen_algorithms()) {
     std::string passed;
     const auto note = [&](std::string_view who, bool has_passed) {
       tests++;
       failures += !has_passed;
+      if (!has_passed && (failed.empty() || failed.back() != algorithm->name)) failed.push_back(algorithm->name);
       if (has_passed) passed.append(passed.empty() ? "" : ", ").append(who);
     };
     await_workers(rig, *algorithm);
@@ -56,7 +60,7 @@ ExitStatus run_self_test(const CommandContext& context) {
   }
 
   if (failures != 0) {
-    log::error("{} of {} self-tests failed", failures, tests);
+    log::error("{} of {} self-tests failed, for {}", failures, tests, fmt::join(failed, ", "));
     return rig.failure_status();
   }
   log::info("All {} self-tests passed", tests);

@@ -82,13 +82,13 @@ class Feed final : public BatchFeed {
 
   [[nodiscard]] const BatchRule& rule() const { return gpu_ ? gpu_batches : cpu_batches; }
 
-  std::optional<Batch> next(u64 most, bool idle) override {
+  std::optional<Batch> next(const BatchSizer& sizer, bool idle) override {
     // A core gains nothing from a queued batch, which would only go stale.
     if (!gpu_ && !idle) return std::nullopt;
     std::unique_lock lock(board_.mutex);
     for (; !board_.stopped; board_.work_offered.wait(lock)) {
       if (const std::shared_ptr<Search> search = take_turn()) {
-        const u64 count = rule().size(most, search->work->goal);
+        const u64 count = rule().size(sizer.size(), search->work->goal);
         return Batch{ticket_, search->work, {std::exchange(search->next_nonce, search->next_nonce + count), count}};
       }
       if (!idle) break;

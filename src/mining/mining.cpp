@@ -103,6 +103,7 @@ void Mining::load(const Algorithm& algorithm) {
   for (const DeviceRunner& runner : rig_.devices()) workers += runner.is_member() ? runner.device().workers : 0;
   log::info("{} miner thread{} started, using '{}' algorithm.", workers, workers == 1 ? "" : "s", algorithm.name);
   rig_.load(algorithm);
+  announced_order_.clear();
   shares_.count_work_of(algorithm, monotonic_seconds());
 }
 
@@ -137,12 +138,25 @@ std::optional<Piece> Mining::next_piece(u64 most) {
     ask_for_more_work(now);
     return std::nullopt;
   }
-  return Piece{.work = {job_->message(slice->roll), job_->nonce, job_->trial.value_or(job_->target),
-                        job_->height.value_or(0), job_->epoch},
+  Bytes message = job_->message(slice->roll);
+  announce_order(message);
+  return Piece{.work = {std::move(message), job_->nonce, job_->trial.value_or(job_->target), job_->height.value_or(0),
+                        job_->epoch},
                .range = slice->range,
                .on_hit = [this, job = job_, roll = slice->roll](size_t device, const Hit& hit) {
                  take_hit({job, roll, hit.nonce, hit.digest, device, false, hit.proof});
                }};
+}
+
+// A rolled time changes it within a job.
+void Mining::announce_order(ByteView message) {
+  const Algorithm& algorithm = *job_->algorithm;
+  if (!algorithm.orders) return;
+  const StageOrder order = algorithm.orders->of(message);
+  if (std::exchange(announced_order_, order.text) == order.text) return;
+  const long percent = std::lround(100 / order.cost);
+  log::detail("{} order {}{}", algorithm.name, order.text,
+              percent == 100 ? "" : fmt::format(", for about {}% of the benchmark's rate", percent));
 }
 
 bool Mining::reaches_shares_limit(u64 shares) const {

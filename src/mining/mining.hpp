@@ -33,6 +33,7 @@ class Mining : public Task {
   void load(const Algorithm& algorithm);
   void start_job(JobPtr job, double now);
   std::optional<Piece> next_piece(u64 most);
+  void announce_order(ByteView message);
   [[nodiscard]] bool reaches_shares_limit(u64 shares) const;
   void take_hit(Share share);
   void report_pace(double now);
@@ -72,6 +73,7 @@ class Mining : public Task {
   double next_trial_ = 0;
   double next_rate_lines_;
   std::optional<u64> announced_height_;
+  std::string announced_order_;
   bool warned_of_exhaustion_ = false;
 };
 

@@ -132,6 +132,7 @@ DeviceStatus DeviceRunner::status(double now) const {
     status.counted_rate += worker.counted_rate(now);
     status.batch = std::max(status.batch, worker.batch());
   }
+  if (!workers_.empty()) status.order_cost = workers_.front().order_cost();
   status.audited_rate = status.counted_rate * yield_.part();
   return status;
 }
@@ -325,7 +326,7 @@ void DeviceRunner::take(const Pending& report, const Finding& finding) {
   if (!report.worker) return;
 
   measured_ += finding.tally;
-  workers_[*report.worker].count(finding.tally.hashes, report.time);
+  workers_[*report.worker].count(finding.tally.hashes, piece.cost, report.time);
   yield_.add(finding.tally, now_);
   if (!finding.wrong.empty() && now_ >= next_wrong_line_) {
     next_wrong_line_ = now_ + 3;

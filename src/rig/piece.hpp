@@ -13,6 +13,7 @@ struct Piece {
   NonceRange range;
   std::function<void(size_t device, const Hit& hit)> on_hit;  // verified, and meets work.goal
   std::function<void()> on_done;                              // every nonce was searched
+  double cost = 1;  // of a hash, by its order. Whoever assigns the piece sets it
 };
 
 // The next piece, of at most so many nonces, or none for now. No nonce may be given twice.

@@ -18,6 +18,16 @@ double WorkerLink::counted_rate(double now) const {
   return counted_.rate(uncounted_reports_ != 0 ? last_report_ : now, 1 + 2 * batch_seconds());
 }
 
+double WorkerLink::order_cost() const {
+  const double counted = counted_.rate(last_report_, 0);
+  return counted > 0 ? weighted_.rate(last_report_, 0) / counted : 1;
+}
+
+// Those in flight may be of the last job's order, or already of the next one's.
+double WorkerLink::batch_seconds() const {
+  return speed_ > 0 ? double(batch_) * std::max(assigned_cost_, reported_cost_) / speed_ : 0;
+}
+
 void WorkerLink::start_timing() {
   timed_since_ = last_report_;
   timed_hashes_ = 0;
@@ -42,6 +52,7 @@ void WorkerLink::load(const Algorithm& algorithm, const CudaSetup& setup) {
   batch_ = 0;
   uncounted_reports_ = 0;
   counted_.reset();
+  weighted_.reset();
 }
 
 void WorkerLink::start_search(std::optional<u64> epoch) {
@@ -62,7 +73,7 @@ void WorkerLink::drop_pieces() {
 // A worker holds two of these or more, so it does not run dry even if the engine is busy for a good while.
 u64 WorkerLink::piece_size() const {
   constexpr double piece_seconds = 0.4;
-  const u64 size = std::max({u64(speed_ * piece_seconds), 2 * batch_, limits_->granularity});
+  const u64 size = std::max({u64(speed_ / assigned_cost_ * piece_seconds), 2 * batch_, limits_->granularity});
   return size - size % limits_->granularity;
 }
 
@@ -100,8 +111,11 @@ void WorkerLink::feed(const Feed& feed, double now) {
 
 void WorkerLink::assign(Piece piece, const Feed& feed, double now) {
   if (!has_work() && uncounted_reports_ == 0 && counted_rate(now) == 0) restart_rates(now);  // after a long rest
+  assigned_cost_ = piece.cost = algorithm_->cost_of(piece.work);
   Work searched = piece.work;
-  if (feed.aim) searched.goal = feed.aim->goal_for(algorithm_->layout.goal, piece.work.goal, speed_, piece_size());
+  if (feed.aim) {
+    searched.goal = feed.aim->goal_for(algorithm_->layout.goal, piece.work.goal, speed_ / piece.cost, piece_size());
+  }
   const NonceRange range = piece.range;
   unsent_piece_ = {next_piece_, searched, range};
   nonces_ahead_ += range.count;
@@ -110,8 +124,10 @@ void WorkerLink::assign(Piece piece, const Feed& feed, double now) {
 }
 
 void WorkerLink::restart_rates(double now) {
-  counted_.reset();
-  counted_.add(now, 0);
+  for (RateMeter* meter : {&counted_, &weighted_}) {
+    meter->reset();
+    meter->add(now, 0);
+  }
   last_report_ = now;
   start_timing();
 }
@@ -149,6 +165,7 @@ void WorkerLink::take_progress(message::Progress progress, News& news) {
   auto& [piece, searched, cache, remaining] = entry->second;
   speed_ = progress.hashes_per_second;
   batch_ = progress.batch;
+  reported_cost_ = piece->cost;
   const bool is_live = progress.piece >= first_live_piece_;
   remaining -= progress.range.count;
 
@@ -186,10 +203,11 @@ void WorkerLink::take_dataset_news(const message::Any& received, News& news) {
   }
 }
 
-void WorkerLink::count(u64 hashes, double time) {
+void WorkerLink::count(u64 hashes, double cost, double time) {
   uncounted_reports_--;
   if (time < last_report_) return;  // the rates have started afresh since
   counted_.add(time, double(hashes));
+  weighted_.add(time, double(hashes) * cost);
   last_report_ = time;
   timed_hashes_ += double(hashes);
 }

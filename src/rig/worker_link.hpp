@@ -43,7 +43,10 @@ class WorkerLink {
   };
 
   WorkerLink(std::unique_ptr<WorkerHost> host, const FaultPolicy& policy, double rate_window_seconds)
-      : host_(std::move(host)), memory_seconds_(policy.memory_seconds), counted_(rate_window_seconds) {}
+      : host_(std::move(host)),
+        memory_seconds_(policy.memory_seconds),
+        counted_(rate_window_seconds),
+        weighted_(rate_window_seconds) {}
 
   [[nodiscard]] int fd() const { return host_->channel().fd(); }
   [[nodiscard]] bool ready() const { return limits_.has_value(); }
@@ -53,8 +56,11 @@ class WorkerLink {
   [[nodiscard]] Debt debt() const;
   [[nodiscard]] double counted_rate(double now) const;
 
+  // The mean cost of the hashes in that rate.
+  [[nodiscard]] double order_cost() const;
+
   // While it has work, as the worker measures it. 0 if it is not known, or the worker cannot search.
-  [[nodiscard]] double speed() const { return dataset_.is_lacking() ? 0 : speed_; }
+  [[nodiscard]] double speed() const { return dataset_.is_lacking() ? 0 : speed_ / assigned_cost_; }
 
   // The mean rate between the last report before start_timing() and the latest one.
   void start_timing();
@@ -74,7 +80,7 @@ class WorkerLink {
   News receive();
 
   // For each report since the last load(), in their order.
-  void count(u64 hashes, double time);
+  void count(u64 hashes, double cost, double time);
 
   // Ends the link.
   std::unique_ptr<WorkerHost> dismiss();
@@ -87,7 +93,7 @@ class WorkerLink {
     u64 remaining = 0;
   };
 
-  [[nodiscard]] double batch_seconds() const { return speed_ > 0 ? double(batch_) / speed_ : 0; }
+  [[nodiscard]] double batch_seconds() const;
   [[nodiscard]] u64 piece_size() const;
   void drop_pieces();
   bool send_orders();  // true if none is left
@@ -118,10 +124,13 @@ class WorkerLink {
   u64 first_live_piece_ = 0;  // those before it were dropped, but their last batches may yet be reported
   u64 nonces_ahead_ = 0;      // in the live pieces
 
-  double speed_ = 0;
+  double speed_ = 0;          // at the usual cost
+  double assigned_cost_ = 1;  // of the latest piece
+  double reported_cost_ = 1;
   u64 batch_ = 0;
   size_t uncounted_reports_ = 0;
   RateMeter counted_;
+  RateMeter weighted_;  // by cost
   double last_report_ = 0;
   double timed_since_ = 0;
   double timed_hashes_ = 0;

@@ -76,6 +76,7 @@ struct DeviceStatus {
   std::time_t since = 0;    // when the state began
   double counted_rate = 0;  // of finished batches
   double audited_rate = 0;  // implied by the hits that the CPU confirmed
+  double order_cost = 1;    // of the orders that it searched in that time, as a multiple of the benchmark's
   bool unstable = false;    // the audited rate is well below the counted one
   u64 batch = 0;            // in nonces
   u64 hashes = 0;
@@ -94,6 +95,9 @@ struct DeviceStatus {
 
   // What it earns by. The audited rate wavers by chance, so it stands in only once the audit has shown a loss.
   [[nodiscard]] double earning_rate() const { return unstable ? audited_rate : counted_rate; }
+
+  // What tells of the card alone, where each job's order has its own rate.
+  [[nodiscard]] double steady_rate() const { return counted_rate * order_cost; }
 
   [[nodiscard]] std::optional<double> hashes_per_joule() const {
     if (!sensors.milliwatts || *sensors.milliwatts == 0) return std::nullopt;

@@ -34,7 +34,7 @@ class BatchLoop {
   void fill() {
     while (in_flight_.size() < Searcher::most_in_flight) {
       if (waiting_.empty()) {
-        std::optional<Batch> batch = feed_.next(sizer_.size(), in_flight_.empty());
+        std::optional<Batch> batch = feed_.next(sizer_, in_flight_.empty());
         if (!batch) return;
         waiting_.push_back(std::move(*batch));
       }
@@ -74,7 +74,7 @@ class BatchLoop {
     abandoned_parts_ = 0;
 
     if (!hits.overflowed) {
-      sizer_.record(batch.range.count, seconds);
+      sizer_.record(batch.range.count, seconds, batch.cost);
       feed_.finished({std::move(batch), std::move(hits.nonces), sizer_.hashes_per_second()});
       return;
     }
@@ -98,7 +98,7 @@ class BatchLoop {
 Batch Batch::split_off(u64 most) {
   const NonceRange head{range.first, std::min(range.count, most)};
   range = {range.first + head.count, range.count - head.count};
-  return {tag, work, head};
+  return {tag, work, head, cost};
 }
 
 void run_batches(Searcher& searcher, Pacing pacing, BatchFeed& feed) { BatchLoop(searcher, pacing, feed).run(); }

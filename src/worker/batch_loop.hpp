@@ -13,6 +13,7 @@ struct Batch {
   u64 tag = 0;  // the feed's own
   std::shared_ptr<const Work> work;
   NonceRange range;
+  double cost = 1;  // of a hash, as a multiple of the usual
 
   // Removes the first `most` nonces, or all if there are fewer, and returns them.
   Batch split_off(u64 most);
@@ -21,7 +22,7 @@ struct Batch {
 struct BatchResult {
   Batch batch;                   // one that the feed gave, or a part of it
   std::vector<u64> candidates;   // all that the searcher found there, unverified
-  double hashes_per_second = 0;  // the searcher's recent rate
+  double hashes_per_second = 0;  // the searcher's recent rate, at the usual cost
 };
 
 // What the result of a batch would be worth by now.
@@ -32,9 +33,9 @@ class BatchFeed {
  public:
   virtual ~BatchFeed() = default;
 
-  // The next 1 to `most` nonces. If the searcher is `idle`, wait for some: returning none then ends the loop.
-  // Otherwise a batch is in flight, so return at once, with none if there are none.
-  virtual std::optional<Batch> next(u64 most, bool idle) = 0;
+  // The next nonces, at most as many as the sizer gives for their cost. If the searcher is `idle`, wait for some:
+  // returning none then ends the loop. Otherwise a batch is in flight, so return at once, with none if there are none.
+  virtual std::optional<Batch> next(const BatchSizer& sizer, bool idle) = 0;
 
   // Asked between the slices of a long batch. It must return at once.
   virtual Worth worth_of(const Batch& /*batch*/) { return Worth::full; }

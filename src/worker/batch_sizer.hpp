@@ -16,17 +16,18 @@ class BatchSizer {
  public:
   BatchSizer(BatchLimits limits, Pacing pacing);
 
-  [[nodiscard]] u64 size() const { return size_; }
+  // For hashes that cost so many times the usual.
+  [[nodiscard]] u64 size(double cost = 1) const;
 
-  // Over the last few batches; 0 before the first.
+  // At the usual cost, over the last few batches; 0 before the first.
   [[nodiscard]] double hashes_per_second() const { return seconds_ > 0 ? hashes_ / seconds_ : 0; }
 
-  void record(u64 hashes, double seconds);
+  void record(u64 hashes, double seconds, double cost = 1);
 
  private:
   BatchLimits limits_;
   Pacing pacing_;
-  u64 size_;
+  u64 ceiling_;
   double hashes_ = 0;
   double seconds_ = 0;
 };

@@ -8,6 +8,28 @@
 #include "algos/ternary.hpp"
 
 namespace warpminer {
+namespace {
+
+// Half of the nonces are hits, so a path that a few of them take cannot be wrong unnoticed.
+void check_many_paths(const Algorithm& algorithm, Searcher& searcher) {
+  Work work = usual_work(algorithm);
+  work.goal = goal_with_probability(algorithm.layout.goal, 0.5);
+  constexpr u64 count = 128;
+  std::vector<u64> found;
+  for (u64 first = 0; first < count; first += searcher.limits().most) {
+    searcher.submit(work, {first, std::min(count - first, searcher.limits().most)});
+    std::ranges::copy(searcher.collect().nonces, std::back_inserter(found));
+  }
+  std::vector<u64> right;
+  for (u64 nonce = 0; nonce < count; nonce++) {
+    if (meets(algorithm.hash(work, nonce), work.goal)) right.push_back(nonce);
+  }
+  if (!std::ranges::is_permutation(found, right)) {
+    throw std::runtime_error("self-test failed: its hashes differ from the CPU's");
+  }
+}
+
+}  // namespace
 
 Work known_work(const Algorithm& algorithm) {
   Work work{.message = algorithm.layout.parse(algorithm.known_answer.input), .height = algorithm.known_answer.height};
@@ -19,6 +41,12 @@ Work known_work(const Algorithm& algorithm) {
   } else {
     work.goal = Target::from_digest(algorithm.layout.notation->parse_digest(digest));
   }
+  return work;
+}
+
+Work usual_work(const Algorithm& algorithm) {
+  Work work = known_work(algorithm);
+  if (algorithm.orders) work.message = algorithm.orders->usual_message;
   return work;
 }
 
@@ -54,6 +82,7 @@ void check_searcher(const Algorithm& algorithm, Searcher& searcher, ByteView cac
       throw std::runtime_error(fmt::format("self-test failed: nonce {:08x} was reported and is no hit", nonce));
     }
   }
+  if (algorithm.has_many_paths) check_many_paths(algorithm, searcher);
 }
 
 // Searchers tell no digests. But one that finds a nonce at its digest's top word, and not at one less, has that word.

@@ -8,6 +8,9 @@ namespace warpminer {
 // The algorithm's known answer as work, with the hardest goal that its nonce meets.
 Work known_work(const Algorithm& algorithm);
 
+// The same, but in the order with which rates are measured, if the algorithm has several.
+Work usual_work(const Algorithm& algorithm);
+
 // Each throws std::runtime_error, saying what was wrong. With a dataset, `cache` is that of the known answer's epoch,
 // and the searcher is prepared for it.
 void check_reference(const Algorithm& algorithm, ByteView cache = {});

@@ -261,6 +261,14 @@ TEST_F(Watched, ARateThatWaversByNatureIsNotSlowButOneThatCreepsDownIs) {
   EXPECT_TRUE(last_says("where it usually does 100.00 MH/s"));
 }
 
+TEST_F(Watched, ADearOrderIsNoSlowCardAndACheapOneHidesNone) {
+  pass(hour);
+  std::tie(card().counted_rate, card().order_cost) = std::pair(5e7, 2);
+  EXPECT_EQ(pass(hour), "");
+  std::tie(card().counted_rate, card().order_cost) = std::pair(1e8, 0.5);
+  EXPECT_EQ(pass(hour), "card-slow");
+}
+
 TEST_F(Watched, RefusalsAreToldAboveTheUsualLoss) {
   const auto losing_one_in = [&](int count) {
     return [this, count] { (now % count == 0 ? main().unpaid : main().accepted)++; };

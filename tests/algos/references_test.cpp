@@ -90,21 +90,27 @@ TEST(Registry, FindsEachAlgorithmByEveryName) {
 }
 
 TEST(Catalogue, ListsEachAlgorithmAndEachCoinOnce) {
-  EXPECT_EQ(catalogue().size(), all_algorithms().size());
+  for (const Listing& listing : catalogue()) EXPECT_NE(find_algorithm(listing.algorithm), nullptr) << listing.algorithm;
   for (const Algorithm* algorithm : all_algorithms()) {
-    const Listing* listing = listing_of(algorithm->name);
-    ASSERT_NE(listing, nullptr) << algorithm->name;
-    for (const std::string_view coin : listing->coins) {
-      EXPECT_EQ(listing_of_coin(coin), listing) << coin;
+    const Listing& listing = listing_of(*algorithm);
+    EXPECT_EQ(listing.algorithm, algorithm->name);
+    for (const std::string_view coin : listing.coins) {
+      EXPECT_EQ(algorithm_of_coin(coin, all_algorithms()), algorithm) << coin;
       EXPECT_EQ(find_algorithm(coin), nullptr) << coin;
     }
   }
 }
 
+TEST(Catalogue, PutsWhatIsMinedTodayFirst) {
+  const auto mined = [](const Algorithm* algorithm) { return listing_of(*algorithm).mined; };
+  EXPECT_TRUE(std::ranges::is_sorted(all_algorithms(), {}, mined));
+  EXPECT_EQ(mined(all_algorithms().front()), Mined::gpus);
+}
+
 // Against the rates that other miners publish for an RTX 3070: 46 multiprocessors at 1,725 MHz, and 448 GB/s.
 TEST(Catalogue, EstimatesAConsumerCardWithinAFactorOfTwo) {
   for (const auto& [name, published] : {std::pair("quantus", 382e6), {"xelishashv3", 3.83e3}}) {
-    const double ratio = listing_of(name)->rough_rate(46 * 1725e6, 448e9) / published;
+    const double ratio = listing_of(*find_algorithm(name)).rough_rate(46 * 1725e6, 448e9) / published;
     EXPECT_TRUE(ratio > 0.5 && ratio < 2) << name << ": " << ratio;
   }
 }

@@ -14,7 +14,8 @@ Json vectors_of(const Algorithm& algorithm) {
   const auto file_of = [](const Algorithm& owner) { return "tests/data/vectors/" + std::string(owner.name) + ".json"; };
   std::string file = file_of(algorithm);
   for (const Algorithm* other : algorithms_without_datasets()) {
-    if (other->reference == algorithm.reference && !std::filesystem::exists(file)) file = file_of(*other);
+    if (other->known_answer.digest == algorithm.known_answer.digest && !std::filesystem::exists(file))
+      file = file_of(*other);
   }
   return Json::parse_file(file);
 }

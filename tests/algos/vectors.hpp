@@ -9,7 +9,7 @@ namespace warpminer {
 // The others have tests of their own, which share their caches.
 std::vector<const Algorithm*> algorithms_without_datasets();
 
-// An algorithm with no file of its own takes that of another with the same reference. One with neither throws.
+// An algorithm with no file of its own takes that of another with the same known answer. One with neither throws.
 Json vectors_of(const Algorithm& algorithm);
 
 // The entries of `vectors` and of `real`.

@@ -25,11 +25,11 @@ tests:
       - {series: 'warpminer_pool_shares_total{instance="sick",outcome="refused"}', values: 0+1x40}
       - {series: 'warpminer_pool_shares_total{instance="well",outcome="accepted"}', values: 0+99x40}
       - {series: 'warpminer_pool_shares_total{instance="well",outcome="stale"}', values: 0+1x40}
-      - {series: 'warpminer_device_hashes_per_second{instance="sick",device="0"}', values: 100x22 70x17}
+      - {series: 'warpminer_device_steady_hashes_per_second{instance="sick",device="0"}', values: 100x22 70x17}
       - {series: 'warpminer_device_state{instance="sick",device="0",state="mining"}', values: 1x40}
-      - {series: 'warpminer_device_hashes_per_second{instance="well",device="0"}', values: 100x22 90x17}
+      - {series: 'warpminer_device_steady_hashes_per_second{instance="well",device="0"}', values: 100x22 90x17}
       - {series: 'warpminer_device_state{instance="well",device="0",state="mining"}', values: 1x40}
-      - {series: 'warpminer_device_hashes_per_second{instance="new coin",device="0"}', values: 100x22 10x17}
+      - {series: 'warpminer_device_steady_hashes_per_second{instance="new coin",device="0"}', values: 100x22 10x17}
       - {series: 'warpminer_device_state{instance="new coin",device="0",state="mining"}', values: 1x40}
       - {series: 'warpminer_device_group_info{instance="new coin",device="0",algorithm="a"}', values: 1x22}
       - {series: 'warpminer_device_group_info{instance="new coin",device="0",algorithm="b"}', values: _x23 1x17}

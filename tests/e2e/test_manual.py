@@ -38,9 +38,9 @@ class Manual(MinerTest):
 
     def test_the_table_of_algorithms_is_the_registry(self):
         self.assertLessEqual(max(map(len, self.run_to_end("--list-algos").stdout.splitlines())), 100)
-        listed = [line.split() for line in self.run_to_end("--list-algos", "-D").stdout.splitlines()]
-        table = re.findall(r"(?m)^\| .*", (ROOT / "docs" / "algorithms.md").read_text().partition("\n## ")[0])
-        self.assertEqual([re.sub("[|`]", "", row).split() for row in table], listed)
+        command = [ROOT / "scripts" / "list-algorithms", "--check", self.program]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
 
     def test_the_rates_shown_are_those_of_the_benchmark(self):
         command = [sys.executable, ROOT / "bench" / "speed" / "report.py", "--check"]

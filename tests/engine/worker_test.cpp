@@ -33,8 +33,8 @@ struct RangeFeed final : BatchFeed {
   Batch rest;
   std::vector<u64> found;
 
-  std::optional<Batch> next(u64 most, bool) override {
-    return rest.range.count != 0 ? std::optional(rest.split_off(most)) : std::nullopt;
+  std::optional<Batch> next(const BatchSizer& sizer, bool) override {
+    return rest.range.count != 0 ? std::optional(rest.split_off(sizer.size())) : std::nullopt;
   }
   void finished(BatchResult result) override { std::ranges::copy(result.candidates, std::back_inserter(found)); }
 };
@@ -57,6 +57,17 @@ TEST(BatchSizer, SettlesOnTheWantedTimeInWholeSteps) {
   EXPECT_EQ(sizer.size(), 19'998'000);
 }
 
+TEST(BatchSizer, KeepsTheWantedTimeFromTheFirstBatchOfAnotherOrder) {
+  BatchSizer sizer({.granularity = 1000, .most = 1 << 30}, {.batch_seconds = 0.02});
+  const auto search = [&](double cost) {
+    const double seconds = double(sizer.size(cost)) * cost / 1e8;
+    sizer.record(sizer.size(cost), seconds, cost);
+    return seconds;
+  };
+  for (int i = 0; i < 20; i++) search(1);
+  for (const double cost : {3.0, 0.5, 2.5, 1.0}) EXPECT_NEAR(search(cost), 0.02, 1e-4) << cost;
+}
+
 TEST(Channel, DeliversAWorkersLastWordsAndThenItsEnd) {
   auto [engine, worker] = Channel::make_pair();
   const Work work{.message = Bytes(2673, 'A'), .nonce = {2646, 27}, .goal = Weight{14}};
@@ -76,9 +87,9 @@ struct IdleHost final : WorkerHost {
   bool has_ended() override { return true; }
 };
 
-WorkerLink ready_link(Channel near_end, Channel& worker) {
+WorkerLink ready_link(Channel near_end, Channel& worker, const Algorithm& algorithm = *find_algorithm("sha256d")) {
   WorkerLink link(std::make_unique<IdleHost>(std::move(near_end)), {}, 10);
-  link.load(*find_algorithm("sha256d"), {});
+  link.load(algorithm, {});
   link.feed({}, 0);
   worker.send(message::Ready{{.granularity = 1000, .most = 1000}}, Wait::no);
   link.receive();
@@ -105,6 +116,32 @@ TEST(WorkerLink, LosesNoPieceWhileTheWorkerIsBehindWithItsOrders) {
     }
   }
   EXPECT_EQ(received, pieces);
+}
+
+TEST(WorkerLink, ExpectsTheRateOfANewOrderBeforeAnyReportOfIt) {
+  const Algorithm ordered{.orders =
+                              StageOrders{[](ByteView message) { return StageOrder{.cost = double(message[0])}; }}};
+  auto [near_end, worker] = Channel::make_pair();
+  WorkerLink link = ready_link(std::move(near_end), worker, ordered);
+  const auto give_job = [&](u8 cost) {
+    link.start_search(std::nullopt);
+    link.feed({[&](u64) { return Piece{.work = {.message = {cost}}, .range = {0, 1'000'000}}; }}, 0);
+  };
+  give_job(1);
+  worker.send(message::Progress{.range = {0, 1000}, .time = 2, .hashes_per_second = 500, .batch = 1000}, Wait::no);
+  link.receive();
+  link.count(1000, 1, 2);
+  EXPECT_EQ(std::tuple(link.debt().batch_seconds, link.speed(), link.order_cost()), std::tuple(2, 500, 1));
+
+  give_job(10);
+  EXPECT_EQ(std::pair(link.debt().batch_seconds, link.speed()), std::pair(20.0, 50.0));
+  worker.send(message::Progress{.piece = 1, .range = {0, 1000}, .hashes_per_second = 500, .batch = 1000}, Wait::no);
+  link.receive();
+  link.count(1000, 10, 22);
+  EXPECT_DOUBLE_EQ(link.counted_rate(22) * link.order_cost(), 500);
+
+  give_job(1);
+  EXPECT_EQ(link.debt().batch_seconds, 20) << "the dear batches are still in flight";
 }
 
 TEST(WorkerLink, AWorkerThatReadsNothingStaysInDebtThroughAFloodOfJobs) {
