@@ -1,4 +1,4 @@
-// CubeHash16/32-256, as in round 2 of the SHA-3 competition. Words are little-endian.
+// CubeHash16/32, with a digest of 256 or 512 bits, as in round 2 of the SHA-3 competition. Words are little-endian.
 #pragma once
 
 #include "algos/primitives/pace.hpp"
@@ -75,10 +75,14 @@ WARPMINER_INLINE std::array<W, 8> hash(const std::array<W, 8>& message) {
   return first_words<8>(x);
 }
 
+// CubeHash-512's, after whole blocks.
+State<u32> state_512_after(ByteView blocks);
+
 }  // namespace warpminer::cubehash
 
 namespace warpminer {
 
 Bytes cubehash256(ByteView message);
+Bytes cubehash512(ByteView message);
 
 }  // namespace warpminer

@@ -1,4 +1,4 @@
-// Skein-512-256, version 1.3. Words are little-endian.
+// Skein-512, with a digest of 256 or 512 bits, version 1.3. Words are little-endian.
 #pragma once
 
 #include "algos/primitives/pace.hpp"
@@ -15,6 +15,7 @@ WARPMINER_TABLE Block<u64> initial_state{0xccd044a12fdb3e13, 0xe83590301a79a9eb,
                                          0xc36fbaf9393ad185, 0x3eedba1833edfc13};
 
 // The second word of a tweak.
+constexpr u64 configuration_type = u64{4} << 56;
 constexpr u64 message_type = u64{48} << 56;
 constexpr u64 output_type = u64{63} << 56;
 constexpr u64 first_block = u64{1} << 62;
@@ -87,10 +88,14 @@ WARPMINER_INLINE std::array<W, 4> hash(const std::array<W, 4>& message) {
   return finish<pace>(compress<pace>(splat_each<W>(initial_state), block, 32, message_type | first_block | last_block));
 }
 
+// The chaining value after a whole message, or after whole blocks that do not end one.
+Block<u64> state_after(u64 digest_bits, ByteView bytes, bool ends_message);
+
 }  // namespace warpminer::skein
 
 namespace warpminer {
 
 Bytes skein512_256(ByteView message);
+Bytes skein512(ByteView message);
 
 }  // namespace warpminer

@@ -34,7 +34,7 @@ class QueueingSearcher : public Searcher {
 
 class CpuSearcher final : public QueueingSearcher {
  public:
-  CpuSearcher(CpuScan scan, u64 granularity) : QueueingSearcher(granularity), scan_(scan) {}
+  CpuSearcher(CpuScan scan, u64 granularity) : QueueingSearcher(granularity), scan_(std::move(scan)) {}
 
  private:
   void search(const Work& work, NonceRange range, Hits& hits) override { scan_(work, range, hits); }
@@ -94,7 +94,7 @@ std::string_view name_of(InstructionSet set) {
 }
 
 std::unique_ptr<Searcher> make_cpu_searcher(CpuScan scan, u64 granularity) {
-  return std::make_unique<CpuSearcher>(scan, granularity);
+  return std::make_unique<CpuSearcher>(std::move(scan), granularity);
 }
 
 std::unique_ptr<Searcher> make_light_searcher(decltype(Dataset::verify) verify) {

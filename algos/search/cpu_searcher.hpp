@@ -1,6 +1,7 @@
 // Searchers that run on one core, and the choice of an instruction set.
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "algos/dataset.hpp"
@@ -13,7 +14,7 @@ std::vector<InstructionSet> supported_instruction_sets();
 std::string_view name_of(InstructionSet set);
 
 // Adds every hit of the range to `hits`.
-using CpuScan = void (*)(const Work& work, NonceRange range, Hits& hits);
+using CpuScan = std::function<void(const Work& work, NonceRange range, Hits& hits)>;
 
 // `granularity` is the number of nonces that `scan` hashes side by side.
 std::unique_ptr<Searcher> make_cpu_searcher(CpuScan scan, u64 granularity);

@@ -1,0 +1,5 @@
+# The hashes of the 512-bit chains, and the searchers that run any plan of them.
+warpminer_family(stages
+  SOURCES cpu_searcher.cpp plan.cpp reference.cpp
+  SIMD simd.cpp
+  USES warpminer_primitives)

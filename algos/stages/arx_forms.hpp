@@ -1,0 +1,161 @@
+// The stages without tables whose rounds are in algos/primitives: BMW, Keccak, Skein, CubeHash, SHA-2 and HAVAL.
+#pragma once
+
+#include "algos/primitives/bmw.hpp"
+#include "algos/primitives/cubehash.hpp"
+#include "algos/primitives/haval.hpp"
+#include "algos/primitives/keccak.hpp"
+#include "algos/primitives/sha256.hpp"
+#include "algos/primitives/sha512.hpp"
+#include "algos/primitives/skein.hpp"
+#include "algos/stages/form.hpp"
+
+namespace warpminer::stages {
+
+// Either message is one block.
+struct BmwForm : HeaderForm<0, 0x80> {
+  static constexpr Pipe pipe = Pipe::any;
+
+  using HeaderForm::HeaderForm;
+
+  template <class W>
+  WARPMINER_INLINE Words<W> operator()(NoTables /*tables*/, const Input<W>& words) const {
+    return on_wide_words(words, [&]<class Wide>(const std::array<Wide, 11>& wide) {
+      const auto block = join_words(wide, splat_each<Wide>(std::array<u64, 5>{0, 0, 0, 0, 8 * length}));
+      return bmw::finish<pipe>(bmw::compress<pipe>(bmw::initial_state<Wide>(), block));
+    });
+  }
+};
+
+// A block is 72 bytes, so either message leaves one.
+struct KeccakForm : HeaderForm<72, 0x01> {
+  keccak::State<u64> start{};
+
+  explicit KeccakForm(ByteView message) : HeaderForm(message) {
+    if (from_header) {
+      start = join_words(le_words<u64, 9>(message.data()), std::array<u64, 16>{});
+      for (int index = 0; index < 24; index++) keccak::round(start, index);
+    }
+    start[8] ^= u64{1} << 63;
+  }
+
+  template <class W>
+  WARPMINER_INLINE Words<W> operator()(NoTables /*tables*/, const Input<W>& words) const {
+    return on_wide_words(first_words<18>(words), [&]<class Wide>(const std::array<Wide, 9>& wide) {
+      keccak::State<Wide> a = xor_words(splat_each<Wide>(start), join_words(wide, std::array<Wide, 16>{}));
+      WARPMINER_ROLLED
+      for (int index = 0; index < 23; index++) keccak::round(a, index);
+      keccak::round(a, 23);
+      return first_words<8>(a);
+    });
+  }
+};
+
+// Either message leaves one block, and then comes the output.
+struct SkeinForm : HeaderForm<64, 0> {
+  skein::Block<u64> start;
+  u64 flags;
+
+  explicit SkeinForm(ByteView message)
+      : HeaderForm(message),
+        start(skein::state_after(512, ahead(message), false)),
+        flags(skein::message_type | skein::last_block | (from_header ? 0 : skein::first_block)) {}
+
+  template <class W>
+  WARPMINER_INLINE Words<W> operator()(NoTables /*tables*/, const Input<W>& words) const {
+    return on_wide_words(first_words<16>(words), [&]<class Wide>(const skein::Block<Wide>& wide) {
+      const auto h = skein::compress(splat_each<Wide>(start), wide, length, flags);
+      return skein::compress(h, {}, 8, skein::output_type | skein::first_block | skein::last_block);
+    });
+  }
+};
+
+// The buffer is two blocks and one of padding, and a header's rest is one.
+struct CubehashForm : HeaderForm<64, 0x80> {
+  cubehash::State<u32> start;
+
+  explicit CubehashForm(ByteView message) : HeaderForm(message), start(cubehash::state_512_after(ahead(message))) {}
+
+  template <class W>
+  WARPMINER_INLINE Words<W> operator()(NoTables /*tables*/, const Input<W>& words) const {
+    cubehash::State<W> x = splat_each<W>(start);
+    WARPMINER_UNROLL
+    for (int i = 0; i < 8; i++) x[i] ^= words[i];
+    WARPMINER_ROLLED
+    for (u32 block = from_header ? 2 : 0; block < 4; block++) {
+      cubehash::rounds(x, block < 3 ? 16 : 160);
+      WARPMINER_UNROLL
+      for (int i = 0; i < 8; i++) x[i] ^= block == 0 ? words[8 + i] : W{};
+      x[0] ^= block == 1 ? 0x80 : 0;
+      x[31] ^= block == 2 ? 1 : 0;
+    }
+    return first_words<16>(x);
+  }
+};
+
+// Either message is one block.
+struct Sha512Form : HeaderForm<0, 0x80> {
+  using HeaderForm::HeaderForm;
+
+  WARPMINER_INLINE Words<u32> operator()(NoTables /*tables*/, const Input<u32>& words) const {
+    return swap_each_pair(on_wide_words(swap_each_pair(words), [&](const std::array<u64, 11>& wide) {
+      constexpr sha2::wide::State start = sha2::wide::initial_state;
+      sha2::wide::Block w = join_words(wide, std::array<u64, 5>{0, 0, 0, 0, 8 * length});
+      sha2::wide::State v = start;
+      WARPMINER_ROLLED
+      for (int done = 0;; done += 16) {
+        WARPMINER_UNROLL
+        for (int i = 0; i < 16; i++) sha2::step(v, w[i] + sha2::wide::round_constants[done + i]);
+        if (done == 64) break;
+        WARPMINER_UNROLL
+        for (int i = 0; i < 16; i++) sha2::expand(w, i);
+      }
+      return add_words(start, v);
+    }));
+  }
+};
+
+// The second block is padding alone, so its schedule is known in advance.
+struct Sha256Form : BufferForm {
+  std::array<u32, 64> last_addends{};
+
+  explicit Sha256Form(ByteView message) : BufferForm(message) {
+    sha2::Block<u32> w{0x80000000, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 512};
+    for (int i = 0; i < 64; i++) {
+      if (i >= 16) sha2::expand(w, i);
+      last_addends[i] = w[i % 16] + sha2::round_constants[i];
+    }
+  }
+
+  template <class W>
+  WARPMINER_INLINE sha2::State<W> operator()(NoTables /*tables*/, const Input<W>& words) const {
+    constexpr Pipe pipe = Pipe::multiplier;
+    sha2::Block<W> w = swap_each(first_words<16>(words));
+    sha2::State<W> v = splat_each<W>(sha2::initial_state);
+    sha2::rounds<0, 16, pipe, 2>(v, w);
+    WARPMINER_ROLLED
+    for (int later = 0; later < 48; later += 16) sha2::rounds<16, 32, pipe>(v, w, later);
+    const sha2::State<W> middle = add_words(v, splat_each<W>(sha2::initial_state));
+
+    v = middle;
+    WARPMINER_ROLLED
+    for (int done = 0; done < 64; done += 16) {
+      WARPMINER_UNROLL
+      for (int i = 0; i < 16; i++) sha2::step(v, splat<W>(last_addends[done + i]), pipe);
+    }
+    return swap_each(add_words(middle, v));
+  }
+};
+
+struct HavalForm : BufferForm {
+  using BufferForm::BufferForm;
+
+  WARPMINER_INLINE haval::State operator()(NoTables /*tables*/, const Input<u32>& words) const {
+    const haval::Block block =
+        join_words(first_words<16>(words), Words<u32>{1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x40290000, 512, 0});
+    const haval::State start = first_words<8>(haval::pi);
+    return add_words(start, haval::advance(start, [&](int step) { return haval::addend_of(block, step); }));
+  }
+};
+
+}  // namespace warpminer::stages
