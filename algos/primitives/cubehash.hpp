@@ -17,15 +17,15 @@ WARPMINER_TABLE State<u32> initial_state{
     0xd89041c3, 0x6107fbd5, 0x6c859d41, 0xf0b26679, 0x09392549, 0x5fa25603, 0x65c892fd, 0x93cb6285,
     0x2af2b5ae, 0x9e4b4e60, 0x774abfdd, 0x85254725, 0x15815aeb, 0x4ab6aad6, 0x9cdaf8af, 0xd6032c0a};
 
-// The swaps cost nothing once unrolled. With the additions and one rotation on the multiplier, the ALU does 31
-// instructions. More rotations there gain nothing in a whole chain.
-template <Pace pace, class W>
+// The swaps cost nothing once unrolled. With the additions and `moved` rotations on the multiplier, the ALU does
+// 32 - `moved` instructions. More than one gains nothing in a fused chain.
+template <Pace pace, int moved, class W>
 WARPMINER_INLINE void half_round(State<W>& x, int bits, int swap_a, int swap_b) {
   State<W> next{};
   WARPMINER_UNROLL
   for (int i = 0; i < 16; i++) {
     const W sum = add(Pipe::multiplier, x[i], x[16 + i]);
-    next[i] = rotl_bits(i == swap_a ? Pipe::multiplier : Pipe::any, x[i ^ swap_a], bits) ^ sum;
+    next[i] = rotl_bits((i ^ swap_a) < moved ? Pipe::multiplier : Pipe::any, x[i ^ swap_a], bits) ^ sum;
     next[16 + (i ^ swap_b)] = sum;
     if (i % 4 == 3) end_step(pace);
   }
@@ -33,14 +33,14 @@ WARPMINER_INLINE void half_round(State<W>& x, int bits, int swap_a, int swap_b) 
 }
 
 // `count` is even: after two rounds every word is back in its own register.
-template <Pace pace = Pace::full, class W>
+template <Pace pace = Pace::full, int moved = 1, class W>
 WARPMINER_INLINE void rounds(State<W>& x, int count) {
   WARPMINER_ROLLED
   for (int done = 0; done < count; done += 2) {
     WARPMINER_UNROLL
     for (int i = 0; i < 2; i++) {
-      half_round<pace>(x, 7, 8, 2);
-      half_round<pace>(x, 11, 4, 1);
+      half_round<pace, moved>(x, 7, 8, 2);
+      half_round<pace, moved>(x, 11, 4, 1);
     }
   }
 }

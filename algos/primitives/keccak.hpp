@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algos/primitives/message.hpp"
-#include "algos/primitives/word.hpp"
+#include "algos/primitives/rotations.hpp"
 
 namespace warpminer::keccak {
 
@@ -40,7 +40,7 @@ WARPMINER_INLINE std::array<W, 5> column_parities(const State<W>& a) {
 enum class Order : u8 { columns, rows };
 
 // Theta, rho and pi: the part of a round that is linear.
-template <Order order, class W>
+template <Order order, u64 moved_rotations = 0, class W>
 WARPMINER_INLINE State<W> diffuse(const State<W>& a, const std::array<W, 5>& parity) {
   std::array<W, 5> turned{};
   State<W> b{};
@@ -48,9 +48,9 @@ WARPMINER_INLINE State<W> diffuse(const State<W>& a, const std::array<W, 5>& par
   for (int i = 0; i < 25; i++) {
     const int x = order == Order::rows ? i % 5 : i / 5;
     const int y = order == Order::rows ? i / 5 : i % 5;
-    if (y == 0) turned[x] = rotl(parity[(x + 1) % 5], 1);
+    if (y == 0) turned[x] = rotl_moving<moved_rotations>(parity[(x + 1) % 5], 1);
     const W mixed = xor3(a[x + 5 * y], parity[(x + 4) % 5], turned[x]);
-    b[pi(x, y)] = rotl(mixed, rho(x, y) % lane_bits<W>);
+    b[pi(x, y)] = rotl_moving<moved_rotations>(mixed, rho(x, y) % lane_bits<W>);
   }
   return b;
 }
@@ -66,9 +66,9 @@ WARPMINER_INLINE State<W> chi(const State<W>& b) {
   return a;
 }
 
-template <class W>
+template <u64 moved_rotations = 0, class W>
 WARPMINER_INLINE void round(State<W>& a, int index) {
-  a = chi(diffuse<Order::columns>(a, column_parities(a)));
+  a = chi(diffuse<Order::columns, moved_rotations>(a, column_parities(a)));
   a[0] ^= Lane<W>(round_constants[index]);
 }
 

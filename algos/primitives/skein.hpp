@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algos/primitives/pace.hpp"
-#include "algos/primitives/pipes.hpp"
+#include "algos/primitives/rotations.hpp"
 
 namespace warpminer::skein {
 
@@ -42,7 +42,7 @@ struct Keys {
 };
 
 // One block of UBI: Threefish-512 under the key `h`, fed forward. `position` counts message bytes to the block's end.
-template <Pace pace = Pace::full, class W>
+template <Pace pace = Pace::full, u64 moved_rotations = 0, int unroll = 1, class W>
 WARPMINER_INLINE Block<W> compress(const Block<W>& h, const Block<W>& message, u64 position, u64 flags) {
   constexpr std::array<int, 32> rotations{46, 36, 19, 37, 33, 27, 14, 42, 17, 49, 36, 39, 44, 9,  54, 56,
                                           39, 30, 34, 24, 13, 50, 10, 17, 25, 29, 39, 43, 8,  35, 56, 22};
@@ -55,8 +55,8 @@ WARPMINER_INLINE Block<W> compress(const Block<W>& h, const Block<W>& message, u
   }
 
   Block<W> v = message;
-  // Unrolled, this would push the other stages of a chain out of a GPU's instruction cache.
-  WARPMINER_ROLLED
+  // Unrolled, this would push the other stages of a fused chain out of a GPU's instruction cache.
+  WARPMINER_UNROLL_BY(unroll)
   for (int done = 0; done < 72; done += 8) {
     WARPMINER_UNROLL
     for (int round = 0; round < 8; round++) {
@@ -64,7 +64,7 @@ WARPMINER_INLINE Block<W> compress(const Block<W>& h, const Block<W>& message, u
       WARPMINER_UNROLL
       for (int j = 0; j < 4; j++) {
         v[2 * j] = add(round % 4 == 0 ? Pipe::any : Pipe::multiplier, v[2 * j], v[2 * j + 1]);
-        v[2 * j + 1] = rotl(v[2 * j + 1], rotations[4 * round + j]) ^ v[2 * j];
+        v[2 * j + 1] = rotl_moving<moved_rotations>(v[2 * j + 1], rotations[4 * round + j]) ^ v[2 * j];
         end_step(pace);
       }
       v = {v[2], v[1], v[4], v[7], v[6], v[5], v[0], v[3]};

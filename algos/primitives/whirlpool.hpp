@@ -53,6 +53,7 @@ WARPMINER_INLINE ByteMatrix compress(const Circulant& tables, ByteMatrix key, co
 }
 
 Bytes pad(ByteView message);
+ByteMatrix state_after(const HostCirculant& tables, ByteView blocks);
 
 }  // namespace warpminer::whirlpool
 

@@ -14,21 +14,21 @@ namespace warpminer::stages {
 
 // Either message is one block.
 struct BmwForm : HeaderForm<0, 0x80> {
-  static constexpr Pipe pipe = Pipe::any;
-
   using HeaderForm::HeaderForm;
 
   template <class W>
   WARPMINER_INLINE Words<W> operator()(NoTables /*tables*/, const Input<W>& words) const {
     return on_wide_words(words, [&]<class Wide>(const std::array<Wide, 11>& wide) {
       const auto block = join_words(wide, splat_each<Wide>(std::array<u64, 5>{0, 0, 0, 0, 8 * length}));
-      return bmw::finish<pipe>(bmw::compress<pipe>(bmw::initial_state<Wide>(), block));
+      return bmw::finish(bmw::compress(bmw::initial_state<Wide>(), block));
     });
   }
 };
 
 // A block is 72 bytes, so either message leaves one.
 struct KeccakForm : HeaderForm<72, 0x01> {
+  static constexpr u64 moved_rotations = rotations_by({1, 2, 3, 6, 8, 10, 14, 15, 36, 39, 41, 43, 44, 45});
+
   keccak::State<u64> start{};
 
   explicit KeccakForm(ByteView message) : HeaderForm(message) {
@@ -44,8 +44,8 @@ struct KeccakForm : HeaderForm<72, 0x01> {
     return on_wide_words(first_words<18>(words), [&]<class Wide>(const std::array<Wide, 9>& wide) {
       keccak::State<Wide> a = xor_words(splat_each<Wide>(start), join_words(wide, std::array<Wide, 16>{}));
       WARPMINER_ROLLED
-      for (int index = 0; index < 23; index++) keccak::round(a, index);
-      keccak::round(a, 23);
+      for (int index = 0; index < 23; index++) keccak::round<moved_rotations>(a, index);
+      keccak::round<moved_rotations>(a, 23);
       return first_words<8>(a);
     });
   }
@@ -53,6 +53,9 @@ struct KeccakForm : HeaderForm<72, 0x01> {
 
 // Either message leaves one block, and then comes the output.
 struct SkeinForm : HeaderForm<64, 0> {
+  static constexpr u64 skein_moved = rotations_by({8, 10, 13, 14, 36, 39, 42});
+  static constexpr int skein_unroll = 1;
+
   skein::Block<u64> start;
   u64 flags;
 
@@ -64,14 +67,18 @@ struct SkeinForm : HeaderForm<64, 0> {
   template <class W>
   WARPMINER_INLINE Words<W> operator()(NoTables /*tables*/, const Input<W>& words) const {
     return on_wide_words(first_words<16>(words), [&]<class Wide>(const skein::Block<Wide>& wide) {
-      const auto h = skein::compress(splat_each<Wide>(start), wide, length, flags);
-      return skein::compress(h, {}, 8, skein::output_type | skein::first_block | skein::last_block);
+      const auto h =
+          skein::compress<Pace::full, skein_moved, skein_unroll>(splat_each<Wide>(start), wide, length, flags);
+      return skein::compress<Pace::full, skein_moved, skein_unroll>(
+          h, {}, 8, skein::output_type | skein::first_block | skein::last_block);
     });
   }
 };
 
 // The buffer is two blocks and one of padding, and a header's rest is one.
 struct CubehashForm : HeaderForm<64, 0x80> {
+  static constexpr int moved_rotations = 3;
+
   cubehash::State<u32> start;
 
   explicit CubehashForm(ByteView message) : HeaderForm(message), start(cubehash::state_512_after(ahead(message))) {}
@@ -83,7 +90,7 @@ struct CubehashForm : HeaderForm<64, 0x80> {
     for (int i = 0; i < 8; i++) x[i] ^= words[i];
     WARPMINER_ROLLED
     for (u32 block = from_header ? 2 : 0; block < 4; block++) {
-      cubehash::rounds(x, block < 3 ? 16 : 160);
+      cubehash::rounds<Pace::full, moved_rotations>(x, block < 3 ? 16 : 160);
       WARPMINER_UNROLL
       for (int i = 0; i < 8; i++) x[i] ^= block == 0 ? words[8 + i] : W{};
       x[0] ^= block == 1 ? 0x80 : 0;
@@ -128,6 +135,12 @@ struct Sha256Form : BufferForm {
   }
 
   template <class W>
+  WARPMINER_INLINE void eight_last_steps(sha2::State<W>& v, int first) const {
+    WARPMINER_UNROLL
+    for (int i = 0; i < 8; i++) sha2::step(v, splat<W>(last_addends[first + i]), Pipe::multiplier);
+  }
+
+  template <class W>
   WARPMINER_INLINE sha2::State<W> operator()(NoTables /*tables*/, const Input<W>& words) const {
     constexpr Pipe pipe = Pipe::multiplier;
     sha2::Block<W> w = swap_each(first_words<16>(words));
@@ -139,11 +152,21 @@ struct Sha256Form : BufferForm {
 
     v = middle;
     WARPMINER_ROLLED
-    for (int done = 0; done < 64; done += 16) {
-      WARPMINER_UNROLL
-      for (int i = 0; i < 16; i++) sha2::step(v, splat<W>(last_addends[done + i]), pipe);
-    }
+    for (int done = 0; done < 56; done += 8) eight_last_steps(v, done);
+    eight_last_steps(v, 56);  // outside the loop, where the compiler cuts it to the words that are used
     return swap_each(add_words(middle, v));
+  }
+};
+
+// The whole chain `skein sha256`, which is too quick to go through device memory.
+struct SkeinSha256Form : SkeinForm {
+  Sha256Form second;
+
+  explicit SkeinSha256Form(ByteView header) : SkeinForm(header), second(header) {}
+
+  WARPMINER_INLINE sha2::State<u32> operator()(NoTables tables, const Input<u32>& words) const {
+    const Input<u32> rest_of_header = join_words(first_words<4>(words), std::array<u32, 18>{});
+    return second(tables, input_with_buffer(second, SkeinForm::operator()(tables, rest_of_header)));
   }
 };
 

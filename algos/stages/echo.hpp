@@ -10,8 +10,6 @@ namespace warpminer::stages::echo {
 // Sixteen cells, column by column: the chaining value, then the block.
 using State = std::array<aes::State, 16>;
 
-constexpr Pipe doubling_pipe = Pipe::any;
-
 template <class Table>
 WARPMINER_INLINE void substitute(const Table& table, aes::State& cell, u32 counter) {
   cell = aes_round(table, xor_words(aes_round(table, cell), {counter, 0, 0, 0}));
@@ -27,9 +25,9 @@ WARPMINER_INLINE void shift_and_mix(State& w) {
     const auto row = [&](int number) { return old[(first + 5 * number) % 16][word]; };
     const u32 upper = row(0) ^ row(1);
     const u32 lower = row(2) ^ row(3);
-    w[first][word] = twice_xor(doubling_pipe, upper, row(1) ^ lower);
-    w[first + 1][word] = twice_xor(doubling_pipe, row(1) ^ row(2), row(0) ^ lower);
-    w[first + 2][word] = twice_xor(doubling_pipe, lower, upper ^ row(3));
+    w[first][word] = twice_xor(Pipe::any, upper, row(1) ^ lower);
+    w[first + 1][word] = twice_xor(Pipe::any, row(1) ^ row(2), row(0) ^ lower);
+    w[first + 2][word] = twice_xor(Pipe::any, lower, upper ^ row(3));
     // The mix keeps a column's sum.
     w[first + 3][word] = w[first][word] ^ w[first + 1][word] ^ w[first + 2][word] ^ upper ^ lower;
   }

@@ -53,9 +53,6 @@ using Rows = std::array<u32, 32>;
 
 WARPMINER_TABLE WordTable sbox_in_top_byte = sbox_times({0, 0, 0, 1});
 
-constexpr Pipe inner_doubling_pipe = Pipe::multiplier;
-constexpr Pipe outer_doubling_pipe = Pipe::multiplier;
-
 struct HostSbox {
   // The S-box's output for one byte of the word, or for its complement, as byte `place` of the result: 0, 1 or 3.
   template <int place, bool complement>
@@ -78,8 +75,8 @@ WARPMINER_INLINE std::array<u32, 8> mix_bytes(const std::array<u32, 8>& s) {
   }
   WARPMINER_UNROLL
   for (int i = 0; i < 8; i++) {
-    const u32 even_part = twice_xor(inner_doubling_pipe, four_terms[(i + 3) % 8], five_terms[(i + 7) % 8]);
-    mixed[i] = twice_xor(outer_doubling_pipe, even_part, five_terms[(i + 4) % 8]);
+    const u32 even_part = twice_xor(Pipe::multiplier, four_terms[(i + 3) % 8], five_terms[(i + 7) % 8]);
+    mixed[i] = twice_xor(Pipe::multiplier, even_part, five_terms[(i + 4) % 8]);
   }
   return mixed;
 }

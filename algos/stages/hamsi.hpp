@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "algos/stages/form.hpp"
+#include "algos/stages/gate.hpp"
 #include "algos/stages/hamsi_code.hpp"
 
 namespace warpminer::stages::hamsi {
@@ -23,7 +24,7 @@ constexpr State<u32> constants_from(const std::array<u32, 4>& patterns) {
 WARPMINER_TABLE std::array<State<u32>, 2> constants{constants_from({0xff00, 0xf0f0, 0xcccc, 0xaaaa}),
                                                     constants_from({0xcaf9, 0x639c, 0x0ff0, 0xf9c0})};
 
-constexpr u64 moved_rotations = rotations_by({13, 5});
+constexpr u64 moved_rotations = rotations_by({13, 3, 5});
 
 // Expands a block, given as two little-endian words, bit by bit. A GPU has tables for it.
 struct PlainExpansion {
@@ -41,13 +42,13 @@ struct PlainExpansion {
 // The S-box 8 6 7 9 3 12 10 15 13 1 14 4 0 11 5 2 at each bit position, in seven gates of three inputs.
 template <class W>
 WARPMINER_INLINE void substitute(W& a, W& b, W& c, W& d) {
-  const W p = (a & c) ^ d;
-  const W lowest = b ^ c ^ p;
-  const W q = (b & ~lowest) | (~b & c);
-  const W r = (p & ~b) | (~p & c);
-  d = ~(a ^ b ^ q);
-  b = p ^ (~d | r);
-  c = (d & p) | (~d & ~r);
+  const W p = gate<(X & Y) ^ Z>(a, c, d);
+  const W lowest = xor3(b, c, p);
+  const W q = gate<(X & ~Y) | (~X & Z)>(b, lowest, c);
+  const W r = gate<(X & ~Y) | (~X & Z)>(p, b, c);
+  d = gate<~(X ^ Y ^ Z)>(a, b, q);
+  b = gate<X ^ (~Y | Z)>(p, d, r);
+  c = gate<(X & Y) | (~X & ~Z)>(d, p, r);
   a = lowest;
 }
 
@@ -55,10 +56,10 @@ template <class W>
 WARPMINER_INLINE void diffuse(W& a, W& b, W& c, W& d) {
   a = rotl_moving<moved_rotations>(a, 13);
   c = rotl_moving<moved_rotations>(c, 3);
-  b = rotl_moving<moved_rotations>(b ^ a ^ c, 1);
-  d = rotl_moving<moved_rotations>(d ^ c ^ a << 3, 7);
-  a = rotl_moving<moved_rotations>(a ^ b ^ d, 5);
-  c = rotl(c ^ d ^ b << 7, 22);
+  b = rotl_moving<moved_rotations>(xor3(b, a, c), 1);
+  d = rotl_moving<moved_rotations>(xor3(d, c, a << 3), 7);
+  a = rotl_moving<moved_rotations>(xor3(a, b, d), 5);
+  c = rotl(xor3(c, d, b << 7), 22);
 }
 
 template <class W>

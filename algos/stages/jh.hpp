@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algos/stages/form.hpp"
+#include "algos/stages/gate.hpp"
 
 namespace warpminer::stages::jh {
 
@@ -53,16 +54,15 @@ WARPMINER_TABLE std::array<u32, 8 * 42> round_constants{
 // Each bit of k chooses one of the two S-boxes.
 template <class W>
 WARPMINER_INLINE void substitute(W& a, W& b, W& c, W& d, u32 k) {
-  d = ~d;
-  a ^= k & ~c;
-  const W t = k ^ (a & b);
-  a ^= c & d;
-  d ^= ~b & c;
-  b ^= a & c;
-  c ^= a & ~d;
-  a ^= b | d;
-  d ^= b & c;
-  b ^= t & a;
+  a = gate<X ^ (Y & ~Z)>(a, splat<W>(k), c);
+  const W t = gate<Y ^ (X & Z)>(a, splat<W>(k), b);
+  a = gate<X ^ (Y & ~Z)>(a, c, d);
+  d = gate<~X ^ (~Y & Z)>(d, b, c);
+  b = gate<X ^ (Y & Z)>(b, a, c);
+  c = gate<X ^ (Y & ~Z)>(c, a, d);
+  a = gate<X ^ (Y | Z)>(a, b, d);
+  d = gate<X ^ (Y & Z)>(d, b, c);
+  b = gate<X ^ (Y & Z)>(b, t, a);
   c ^= t;
 }
 
@@ -74,7 +74,7 @@ WARPMINER_INLINE W exchange_bits(W x, int distance) {
   if (distance == 8) return __byte_perm(x, 0, 0x2301);
 #endif
   const u32 lower = ~0U / ((1U << distance) + 1);
-  return (x << distance & ~lower) | (x >> distance & lower);
+  return gate<(X & ~Y) | (Z & Y)>(x << distance, splat<W>(lower), x >> distance);
 }
 
 template <class W>
@@ -89,11 +89,11 @@ WARPMINER_INLINE void round(State<W>& state, int index, int distance) {
     substitute(x[1], x[3], x[5], x[7], round_constants[8 * index + 4 + slice]);
     x[1] ^= x[2];
     x[3] ^= x[4];
-    x[5] ^= x[6] ^ x[0];
+    x[5] = xor3(x[5], x[6], x[0]);
     x[7] ^= x[0];
     x[0] ^= x[3];
     x[2] ^= x[5];
-    x[4] ^= x[7] ^ x[1];
+    x[4] = xor3(x[4], x[7], x[1]);
     x[6] ^= x[1];
     WARPMINER_UNROLL
     for (int i = 0; i < 8; i += 2) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algos/stages/form.hpp"
+#include "algos/stages/gate.hpp"
 
 namespace warpminer::stages::luffa {
 
@@ -35,12 +36,12 @@ constexpr u64 moved_rotations = rotations_by({2, 10});
 // The S-box 13 14 0 1 5 10 7 6 11 3 9 12 15 8 2 4 at each bit position, in six gates of three inputs.
 template <class W>
 WARPMINER_INLINE void substitute(W& a, W& b, W& c, W& d) {
-  const W p = (a | b) ^ d;
-  const W q = (a | d) ^ c;
-  d = b ^ (p | ~q);
-  const W lowest = (d & ~a) | (~d & q);
-  c = a ^ q ^ d;
-  b = ~(a ^ p ^ lowest);
+  const W p = gate<(X | Y) ^ Z>(a, b, d);
+  const W q = gate<(X | Y) ^ Z>(a, d, c);
+  d = gate<X ^ (Y | ~Z)>(b, p, q);
+  const W lowest = gate<(X & ~Y) | (~X & Z)>(d, a, q);
+  c = xor3(a, q, d);
+  b = gate<~(X ^ Y ^ Z)>(a, p, lowest);
   a = lowest;
 }
 

@@ -12,8 +12,6 @@ struct State {
   Words<W> c;
 };
 
-constexpr u64 moved_rotations = rotations_by({});
-
 template <class W>
 WARPMINER_INLINE void absorb(State<W>& state, const Words<W>& m, u64 number) {
   auto& [a, b, c] = state;
@@ -23,9 +21,9 @@ WARPMINER_INLINE void absorb(State<W>& state, const Words<W>& m, u64 number) {
   a[1] ^= u32(number >> 32);
   WARPMINER_UNROLL
   for (int n = 0; n < 48; n++) {
-    const W mixed = 3 * (a[n % 12] ^ 5 * rotl_moving<moved_rotations>(a[(n + 11) % 12], 15) ^ c[(56 - n) % 16]);
+    const W mixed = 3 * (a[n % 12] ^ 5 * rotl(a[(n + 11) % 12], 15) ^ c[(56 - n) % 16]);
     a[n % 12] = mixed ^ b[(n + 13) % 16] ^ (b[(n + 9) % 16] & ~b[(n + 6) % 16]) ^ m[n % 16];
-    b[n % 16] = ~(rotl_moving<moved_rotations>(b[n % 16], 1) ^ a[n % 12]);
+    b[n % 16] = ~(rotl(b[n % 16], 1) ^ a[n % 12]);
   }
   WARPMINER_UNROLL
   for (int n = 0; n < 36; n++) a[n % 12] = add(Pipe::multiplier, a[n % 12], c[(n + 3) % 16]);

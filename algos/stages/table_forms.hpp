@@ -9,20 +9,8 @@
 namespace warpminer::stages {
 
 // Whirlpool-T, the version of 2001, differs from the final one only in its matrix.
-inline constexpr ByteTable whirlpool_t_table = circulant_table(whirlpool::make_sbox(), {1, 1, 3, 1, 5, 8, 9, 5}, 0x11d);
-inline constexpr HostCirculant whirlpool_t_tables(whirlpool_t_table);
-
-inline ByteMatrix whirlpool_state_after(const HostCirculant& tables, ByteView blocks) {
-  ByteMatrix state{};
-  for (size_t at = 0; at < blocks.size(); at += 64) {
-    state = whirlpool::compress(tables, state, le_words<u64, 8>(&blocks[at]));
-  }
-  return state;
-}
-
-inline Bytes whirlpool_t(ByteView message) {
-  return le_bytes(whirlpool_state_after(whirlpool_t_tables, whirlpool::pad(message)));
-}
+const HostCirculant& whirlpool_t_tables();
+Bytes whirlpool_t(ByteView message);
 
 // The keys of the first block that is left are known in advance. Only the buffer has a second, of padding.
 struct WhirlpoolForm : HeaderForm<64, 0x80> {
@@ -30,12 +18,7 @@ struct WhirlpoolForm : HeaderForm<64, 0x80> {
   ByteMatrix start;
   std::array<ByteMatrix, whirlpool::rounds> keys{};
 
-  explicit WhirlpoolForm(ByteView message, const HostCirculant& tables = whirlpool::host_tables)
-      : HeaderForm(message), start(whirlpool_state_after(tables, ahead(message))) {
-    for (size_t value = 0; value < table.size(); value++) table[value] = tables.entry(0, value, 0);
-    for (int i = 0; i < whirlpool::rounds; i++) keys[i] = whirlpool::next_key(tables, i == 0 ? start : keys[i - 1], i);
-    input[15] = swap_bytes(8 * length);
-  }
+  explicit WhirlpoolForm(ByteView message, const HostCirculant& tables = whirlpool::host_tables);
 
   template <class Circulant>
   WARPMINER_INLINE Words<u32> operator()(const Circulant& tables, const Input<u32>& words) const {
@@ -55,10 +38,7 @@ struct WhirlpoolForm : HeaderForm<64, 0x80> {
 struct TigerForm : HeaderForm<64, 0x01> {
   tiger::State start = tiger::initial_state;
 
-  explicit TigerForm(ByteView message) : HeaderForm(message) {
-    if (from_header) start = tiger::compress(tiger::host_tables(), start, le_words<u64, 8>(message.data()));
-    input[14] = 8 * length;
-  }
+  explicit TigerForm(ByteView message);
 
   template <class Tables>
   WARPMINER_INLINE std::array<u32, 6> operator()(const Tables& tables, const Input<u32>& words) const {
@@ -75,10 +55,7 @@ struct TigerForm : HeaderForm<64, 0x01> {
 };
 
 // Streebog-512 with both the message and the digest turned around.
-inline Bytes gost(ByteView message) {
-  const Bytes digest = streebog512(Bytes(message.rbegin(), message.rend()));
-  return {digest.rbegin(), digest.rend()};
-}
+Bytes gost(ByteView message);
 
 struct GostForm : BufferForm {
   streebog::TwoBlockHash hash{64, {}};
