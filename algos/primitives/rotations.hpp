@@ -33,7 +33,7 @@ WARPMINER_INLINE W rotl_moving(W x, int bits) {
   if ((moved >> bits & 1) != 0) {
     if constexpr (sizeof(W) == 4) {
       return funnel_on_multiplier(x, x, bits);
-    } else {
+    } else if constexpr (moved != 0) {  // a bit slice has no halves
       const auto low = u32(bits < 32 ? x : x >> 32);
       const auto high = u32(bits < 32 ? x >> 32 : x);
       return join_halves(funnel_on_multiplier(low, high, bits % 32), funnel_on_multiplier(high, low, bits % 32));
