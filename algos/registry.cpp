@@ -1,6 +1,7 @@
 #include "algos/registry.hpp"
 
 #include "algos/catalogue.hpp"
+#include "algos/chains/chains.hpp"
 
 namespace warpminer {
 
@@ -17,6 +18,7 @@ std::span<const Algorithm* const> all_algorithms() {
 #include "plugins.inc"
 #undef WARPMINER_PLUGIN
     };
+    all.insert(all.end(), chain_algorithms().begin(), chain_algorithms().end());
     std::ranges::sort(all, {}, [](const Algorithm* one) { return std::pair(listing_of(*one).mined, one->name); });
     return all;
   }();

@@ -1,4 +1,4 @@
-// Every algorithm in the build. A family lists its own in its CMakeLists.txt.
+// Every algorithm in the build. A family lists its own in its CMakeLists.txt, and the chains have a table.
 #pragma once
 
 #include <algorithm>

@@ -15,11 +15,10 @@ namespace warpminer {
 namespace {
 
 // The chain stands still at height 1, and is far too hard for a share to be a block.
-constexpr std::string_view parent = "0000000000000000000000000000000000000000000000000000000000000000";
 constexpr std::string_view bits = "1700ffff";
 
 // Version, one empty input, and a script of the height and 8 bytes of extranonce.
-const std::string coinbase_head = fmt::format("0100000001{}ffffffff0a5108", parent);
+const std::string coinbase_head = fmt::format("0100000001{:064}ffffffff0a5108", 0);
 // Sequence, one output that is worth nothing and cannot be spent, and lock time.
 constexpr std::string_view coinbase_tail = "ffffffff010000000000000000016a00000000";
 
@@ -53,15 +52,16 @@ class HeaderChain final : public DemoChain {
  private:
   [[nodiscard]] Json notify(std::string_view id, bool clean) const {
     if (form_ == HeaderForm::cryptonite) {
-      return Json::array({id, parent, random_hash(), random_hash(), 1, "0001", fmt::format("{:016x}", time_), clean});
+      return Json::array({id, parent_, random_hash(), random_hash(), 1, "0001", fmt::format("{:016x}", time_), clean});
     }
-    return Json::array({id, parent, coinbase_head, coinbase_tail, Json::array({random_hash(), random_hash()}),
+    return Json::array({id, parent_, coinbase_head, coinbase_tail, Json::array({random_hash(), random_hash()}),
                         "20000000", bits, fmt::format("{:08x}", time_), clean});
   }
 
   const Algorithm& algorithm_;
   const HeaderForm form_;
   const Extranonce extranonce_;
+  const std::string parent_ = random_hash();  // some hashes take their order from it
   const u64 time_ = u64(std::time(nullptr));
 };
 

@@ -30,6 +30,12 @@ std::optional<u64> height_in(ByteView coinbase) {
 
 void read_bitcoin_job(const Json& params, StratumJob& job) {
   namespace at = bitcoin_layout;
+  // Some coins have added to the header, and their pools send that ahead of the coinbase.
+  if (params[4].string() && params[5].is_array()) {
+    throw Malformed(fmt::format("it is for a header of {} bytes, and {} is supported only for coins with one of {}",
+                                at::size + hex_field(params[2], "the header's further part").size(),
+                                job.algorithm->name, at::size));
+  }
   job.parent = hash_field(params[1], "the previous hash");
   swap_words(job.parent);
   job.coinbase_head = hex_field(params[2], "the coinbase's first part");

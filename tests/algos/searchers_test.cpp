@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "algos/catalogue.hpp"
+#include "algos/chains/chains.hpp"
 #include "algos/search/cpu_searcher.hpp"
 #include "tests/algos/vectors.hpp"
 #include "tests/gpu.hpp"
@@ -22,29 +24,55 @@ struct Backend {
 // One hash takes a core milliseconds, and a card a good part of a second. These search fewer nonces.
 bool is_slow(const Algorithm& algorithm) { return algorithm.name == "xelishashv3"; }
 
+// Chains share their searchers, which tests/stages tries in every way. Here each only shows that its row is right.
+bool is_chain(const Algorithm* algorithm) { return std::ranges::count(chain_algorithms(), algorithm) != 0; }
+
+// A scratchpad for each nonce of this many takes 4 GB at most.
+u64 largest_batch(const Algorithm& algorithm) {
+  return is_slow(algorithm) ? 5000 : listing_of(algorithm).bytes > 0 ? 1 << 15 : 1 << 22;
+}
+
 std::vector<Backend> cpu_backends() {
   std::vector<Backend> backends;
   for (const Algorithm* algorithm : algorithms_without_datasets()) {
+    if (is_chain(algorithm)) continue;
     for (const InstructionSet set : supported_instruction_sets()) backends.push_back({algorithm, set});
   }
   return backends;
 }
 
 // A block gets at most 163 kB on an A100, 99 of the 100 kB of recent consumer cards, and all 64 kB of Turing.
-std::vector<Backend> gpu_backends() {
+std::vector<u32> shared_memory_limits(const Algorithm& algorithm) {
+  constexpr std::array<std::string_view, 8> heedless{"blake", "bmw",    "curl",      "keccak",
+                                                     "sha",   "scrypt", "neoscrypt", "xelis"};
+  if (std::ranges::any_of(heedless, [&](std::string_view family) { return algorithm.name.starts_with(family); }))
+    return {0};
+  return {0, 163, 99, 64};
+}
+
+const std::vector<Backend>& gpu_backends() {
+  static const std::vector<Backend> all = [] {
+    std::vector<Backend> backends;
+    for (const Algorithm* algorithm : algorithms_without_datasets()) {
+      if (is_chain(algorithm) || !is_checked_on_gpu(algorithm->name) || algorithm->cuda == nullptr) continue;
+      const bool has_variants = !is_slow(*algorithm) && !list_gpus().empty();  // a slow one's own tests try them
+      for (const u32 kilobytes : shared_memory_limits(*algorithm)) {
+        const CudaSetup setup{.batch = 1, .shared_memory_limit = kilobytes << 10};
+        const size_t variants = has_variants ? algorithm->cuda(setup)->variants().size() : 1;
+        for (size_t variant = 0; variant < variants; variant++) {
+          backends.push_back({algorithm, std::nullopt, kilobytes, variant});
+        }
+      }
+    }
+    return backends;
+  }();
+  return all;
+}
+
+std::vector<Backend> chain_backends(std::optional<InstructionSet> cpu) {
   std::vector<Backend> backends;
-  for (const Algorithm* algorithm : algorithms_without_datasets()) {
-    if (!is_checked_on_gpu(algorithm->name) || algorithm->cuda == nullptr) continue;
-    if (is_slow(*algorithm)) {
-      backends.push_back({algorithm});  // its own tests try the variants
-      continue;
-    }
-    for (const u32 kilobytes : {0, 163, 99, 64}) {
-      const CudaSetup setup{.batch = 1, .shared_memory_limit = kilobytes << 10};
-      const size_t variants = list_gpus().empty() ? 1 : algorithm->cuda(setup)->variants().size();
-      for (size_t variant = 0; variant < variants; variant++)
-        backends.push_back({algorithm, std::nullopt, kilobytes, variant});
-    }
+  for (const Algorithm* chain : chain_algorithms()) {
+    if (cpu || (is_checked_on_gpu(chain->name) && chain->cuda != nullptr)) backends.push_back({chain, cpu});
   }
   return backends;
 }
@@ -66,7 +94,7 @@ class Searchers : public testing::TestWithParam<Backend> {
       return;
     }
     REQUIRE_GPU();
-    searcher = algorithm.cuda({.batch = is_slow(algorithm) ? 5000U : 1 << 22,
+    searcher = algorithm.cuda({.batch = largest_batch(algorithm),
                                .shared_memory_limit = GetParam().shared_kilobytes << 10,
                                .variant = GetParam().variant});
   }
@@ -128,7 +156,8 @@ class Searchers : public testing::TestWithParam<Backend> {
   std::unique_ptr<Searcher> searcher;
 };
 
-TEST_P(Searchers, AgreeWithVectorsAndRealBlocks) {
+using Vectors = Searchers;
+TEST_P(Vectors, GiveExactThresholds) {
   for (const Json& vector : cases_of(algorithm)) {
     SCOPED_TRACE(text(vector["name"]));
     Work work = work_for(text(vector["input"]), 1);
@@ -147,7 +176,7 @@ TEST_P(Searchers, AgreeWithVectorsAndRealBlocks) {
   }
 }
 
-TEST_P(Searchers, PassTheExhaustiveScan) {
+TEST_P(Vectors, PassTheExhaustiveScan) {
   const Json file = vectors_of(algorithm);
   ASSERT_TRUE(file.contains("scan"));
   if (file.contains("scan_line")) return;  // its nonces are no counters, and tests/quantus runs both scans
@@ -213,19 +242,25 @@ TEST_P(Searchers, KeepTwoBatchesApart) {
 // Small ranges leave most of a card idle, and never make a thread go round its loop.
 using LargeBatches = Searchers;
 TEST_P(LargeBatches, FindWhatSmallOnesFind) {
-  const u64 count = is_slow(algorithm) ? 5000 : (1 << 22) - 7;
+  const u64 count = largest_batch(algorithm) - 7;
   const Work work = some_work(200.0 / double(count));
   const NonceRange range{std::min<u64>(last_nonce(work.nonce), ~0U) - (count - 1), count};
   const Nonces found = search(work, range);
-  EXPECT_EQ(found, search(work, range, is_slow(algorithm) ? 1021 : 50'021));
+  EXPECT_EQ(found, search(work, range, is_slow(algorithm) ? 1021 : std::min<u64>(count / 5, 50'021)));
   const double expected = probability(work.goal) * double(range.count);
   EXPECT_NEAR(double(found.size()), expected, 5 * std::sqrt(expected));
   for (const u64 nonce : found) EXPECT_TRUE(meets(algorithm.hash(work, nonce), work.goal)) << nonce;
 }
 
+INSTANTIATE_TEST_SUITE_P(Cpu, Vectors, testing::ValuesIn(cpu_backends()), backend_name);
 INSTANTIATE_TEST_SUITE_P(Cpu, Searchers, testing::ValuesIn(cpu_backends()), backend_name);
+INSTANTIATE_TEST_SUITE_P(CpuChains, Vectors, testing::ValuesIn(chain_backends(supported_instruction_sets().back())),
+                         backend_name);
+INSTANTIATE_TEST_SUITE_P(Gpu, Vectors, testing::ValuesIn(gpu_backends()), backend_name);
 INSTANTIATE_TEST_SUITE_P(Gpu, Searchers, testing::ValuesIn(gpu_backends()), backend_name);
 INSTANTIATE_TEST_SUITE_P(Gpu, LargeBatches, testing::ValuesIn(gpu_backends()), backend_name);
+INSTANTIATE_TEST_SUITE_P(GpuChains, Vectors, testing::ValuesIn(chain_backends(std::nullopt)), backend_name);
+INSTANTIATE_TEST_SUITE_P(GpuChains, LargeBatches, testing::ValuesIn(chain_backends(std::nullopt)), backend_name);
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(LargeBatches);
 
 }  // namespace

@@ -108,6 +108,11 @@ class Lists(MinerTest):
     def test_algorithms_are_listed_with_their_aliases(self):
         self.assertRegex(self.run_to_end("--list-algos").stdout, r"\nlyra2v2 +lyra2rev2, monacoin, mona +by ASICs\n")
 
+    def test_help_groups_the_algorithms_with_those_mined_today_first(self):
+        self.assertRegex(
+            self.run_to_end("--help").stdout, r"(?s)\n  Mined on GPUs .* kawpow,.* x16rt,.*\n  Not mined .* x15,"
+        )
+
     def test_devices_are_chosen_by_index_address_or_name(self):
         self.simulate(3)
         result = self.run_to_end("--self-test", "-a", "toy", "-d", "0000:03:00.0,simulated#2,cpu", "-t", 1)
@@ -155,6 +160,7 @@ class SelfTest(MinerTest):
             output = self.run_to_end("--self-test", "-a", name, status=5).stdout
             self.assertIn(f"GPU #1 (0000:02:00.0) failed on {name}: self-test failed: the nonce of", output)
             self.assertIn(f"{name}: passed on reference, GPU #0\n", output)
+            self.assertIn(f"1 of 3 self-tests failed, for {name}\n", output)
 
 
 class Benchmark(MinerTest):
@@ -220,12 +226,13 @@ class Benchmark(MinerTest):
         self.assertIsNone(row["hashes_per_second"])
 
     def test_all_algorithms_end_in_one_table_even_when_interrupted(self):
-        miner = self.start("--benchmark", "-a", "all", "-b", 0, "-d", "cpu", "-t", 1, "--time-limit", 1)
+        self.simulate(1)  # its toys come first
+        miner = self.start("--benchmark", "-a", "all", "-b", 0, "--time-limit", 1)
         miner.expect("Measuring", count=3)
         self.assertEqual(miner.stop(), 7)
         first, second = (match[1] for match in miner.matches(r"Measuring (\S+)")[:2])
         self.assertRegex(
-            miner.output, rf"Benchmark results:\n.*\n.*\] {first} +CPU +{RATE}.*\n.*\] {second} +CPU +{RATE}"
+            miner.output, rf"Benchmark results:\n.*\n.*\] {first} +GPU #0 +{RATE}.*\n.*\] {second} +GPU #0 +{RATE}"
         )
         self.assertEqual(miner.matches(r"^\d+$"), [])
 

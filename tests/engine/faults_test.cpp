@@ -2,10 +2,12 @@
 #include <gtest/gtest.h>
 
 #include "algos/registry.hpp"
+#include "algos/search/cpu_searcher.hpp"
 #include "base/clock.hpp"
 #include "src/rig/restarts.hpp"
 #include "src/rig/rig.hpp"
 #include "src/rig/watchdog.hpp"
+#include "src/worker/known_answer.hpp"
 
 namespace warpminer {
 namespace {
@@ -94,6 +96,23 @@ TEST(Rig, HasGivenUpAnAlgorithmWhicheverIsLoadedUntilItsNextTryIsDue) {
 
   rig.devices().front().supervise(monotonic_seconds() + 300);
   EXPECT_FALSE(rig.has_given_up(too_large));
+}
+
+// As one with a fault in one side of a branch.
+TEST(SelfTest, CatchesASearcherThatIsWrongForAFewNoncesIfTheHashHasManyPaths) {
+  Algorithm algorithm = *find_algorithm("sha256d");
+  const auto searcher = make_cpu_searcher(
+      [](const Work& work, NonceRange range, Hits& hits) {
+        for (u64 nonce = range.first; nonce < range.first + range.count; nonce++) {
+          if (meets(find_algorithm("sha256d")->hash(work, nonce % 8 == 3 ? nonce + 1 : nonce), work.goal))
+            hits.add(nonce);
+        }
+      },
+      1);
+  EXPECT_NO_THROW(check_searcher(algorithm, *searcher));
+  algorithm.has_many_paths = true;
+  EXPECT_THROW(check_searcher(algorithm, *searcher), std::runtime_error);
+  EXPECT_NO_THROW(check_searcher(algorithm, *algorithm.cpu(InstructionSet::sse2)));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "algos/chains/chains.hpp"
 #include "base/text.hpp"
 #include "stratum/fields.hpp"
 #include "tests/stratum/talk.hpp"
@@ -43,7 +44,8 @@ TEST(Transcripts, EveryAlgorithmRebuildsTheSharesThatAPoolAccepted) {
     if (file.is_directory()) continue;
     SCOPED_TRACE(file.path());
     const Json transcript = Json::parse_file(file.path());
-    const PoolSettings settings = settings_for(text_of(transcript["algo"]));
+    PoolSettings settings = settings_for(text_of(transcript["algo"]));
+    settings.user = text_of(transcript["shares"][0]["submit"][0]);
     ASSERT_NE(settings.algorithm, nullptr);
     EXPECT_EQ(settings.algorithm->pool.difficulty_scale, transcript["scale"].integer());
     Talk talk(settings);
@@ -53,9 +55,12 @@ TEST(Transcripts, EveryAlgorithmRebuildsTheSharesThatAPoolAccepted) {
       replayed.insert(settings.algorithm->name);
     }
   }
+  // No pool was found for these. gostd is gostcoin's hash with sha256d's merkle tree, and the others have sha256d's
+  // rules.
+  const std::set<std::string_view> unrecorded{"gostd", "sha256csm", "sha256q", "sha256t", "sha512256d"};
   for (const Algorithm* algorithm : all_algorithms()) {
-    // No pool was found for gostd, which is gostcoin's hash with sha256d's merkle tree.
-    if (algorithm->pool.dialects != PoolRules().dialects || algorithm->name == "gostd") continue;
+    if (algorithm->pool.dialects != PoolRules().dialects || unrecorded.contains(algorithm->name)) continue;
+    if (std::ranges::count(chain_algorithms(), algorithm) != 0) continue;  // twelve of them stand for all
     EXPECT_TRUE(replayed.contains(algorithm->name)) << algorithm->name << " needs a file in tests/data/transcripts";
   }
 }
@@ -78,6 +83,17 @@ TEST(Transcripts, APoolsOwnLinesWorkHoweverTheyAreCut) {
     RC_ASSERT(to_hex(share_of(talk.jobs[0], 0, 0x661).digest) == text_of(transcript["shares"][0]["digest"]));
     RC_ASSERT(talk.log == std::vector<std::string>{"Stratum difficulty set to 0.008 (0.00003)"});
   }));
+}
+
+TEST(Jobs, OneForALongerHeaderIsRefusedWithTheCause) {
+  Talk talk(settings_for("phi2"));
+  talk.log_in();
+  const Json job = Json::array({"1", std::string(64, '1'), std::string(128, '2'), "0102", "0304", Json::array(),
+                                "20000000", "1a00ffff", "65000000", true});
+  talk.call("mining.notify", job);
+  EXPECT_TRUE(mentions(talk.log.back(),
+                       "it is for a header of 144 bytes, and phi2 is supported only for coins with one of 80"));
+  EXPECT_TRUE(talk.jobs.empty());
 }
 
 TEST(M7, TheWorkedExampleReplaysByteForByte) {

@@ -45,7 +45,7 @@ u64 free_bytes() { return u64(card_state(own_card())["free_mb"].integer().value_
 std::vector<const Algorithm*> algorithms() {
   std::vector<const Algorithm*> known{&toy_dataset(), &toy()};
   if (!machine_state()["only_toys"].boolean().value_or(false)) {
-    known.insert(known.begin(), all_algorithms().begin(), all_algorithms().end());
+    known.insert(known.end(), all_algorithms().begin(), all_algorithms().end());
   }
   return known;
 }

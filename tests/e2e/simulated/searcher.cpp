@@ -66,7 +66,7 @@ class SimulatedSearcher final : public Searcher {
     if (range.count > limits_.most) throw CudaError("the batch does not fit");
     const auto point = operating_point(card_);
     const double rate = point ? point->rate : card_state(card_)["rate"].number().value_or(1e9);
-    const double seconds = is_toy_ ? double(range.count) / rate : 0;
+    const double seconds = is_toy_ ? double(range.count) * toy().cost_of(work) / rate : 0;
     busy_until_ = std::max(busy_until_, monotonic_seconds()) + seconds;
     ends_.push_back(busy_until_);
     ranges_.push_back(range);

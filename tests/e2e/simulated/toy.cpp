@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "algos/search/cpu_searcher.hpp"
+#include "cards.hpp"
 
 namespace warpminer::simulated {
 namespace {
@@ -24,6 +25,13 @@ Digest toy_hash(ByteView header) {
 
 void toy_scan(const Work& work, NonceRange range, Hits& hits) {
   list_toy_hits(double_sha256(ByteView(work.message).first(nonce_offset)), work.goal, range, hits);
+}
+
+// On a machine that asks for it, each second of the header's time has an order that costs four times the usual.
+std::optional<StageOrders> toy_orders() {
+  if (machine_state()["toy_has_orders"] != Json(true)) return std::nullopt;
+  const auto order_of = [](ByteView header) { return StageOrder{std::to_string(header[68]), 4}; };
+  return StageOrders{order_of, Bytes(80)};
 }
 
 }  // namespace
@@ -49,6 +57,7 @@ const Algorithm& toy() {
       .name = "toy",
       .description = "a stand-in for tests",
       .reference = toy_hash,
+      .orders = toy_orders(),
       .known_answer = {.source = "a header of zeros",
                        .input = input,
                        .digest = "7f2b55926b44c1137c38dd0e21a60ab5cc8f9041c52c53ab4d06587200000000",

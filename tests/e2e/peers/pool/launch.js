@@ -33,11 +33,16 @@ const algorithms = {
   lyra2v2: [multi.lyra2rev2, 256],
   lyra2v3: [multi.lyra2rev3, 256],
   lyra2z: [multi.lyra2z, 256],
+  neoscrypt: [(header) => multi.neoscrypt(header, 0), 65536],
   scrypt: [builtIn("scrypt"), stratum.algorithms.scrypt.multiplier],
   sha256d: [builtIn("sha256d"), stratum.algorithms.sha256d.multiplier],
   sha3d: [repeated("sha3-256", 2), 1, repeated("sha3-256", 2)],
   sha3t: [repeated("sha3-256", 3), 1],
 };
+for (const chain of ["c11", "groestl", "nist5", "quark", "qubit", "skein", "x11", "x13", "x15", "x16r", "x16rt", "x16rv2"]) {
+  algorithms[chain] = [builtIn(chain), stratum.algorithms[chain].multiplier];
+}
+algorithms.groestl.push(repeated("sha256", 1));
 
 const options = JSON.parse(process.argv[2]);
 const report = (event) => console.log(JSON.stringify(event));
@@ -93,9 +98,9 @@ function start({ algorithm, port, hashes }) {
   };
 
   pool.on("log", (level, text) => level === "error" && console.error(text));
-  pool.on("started", () => report({ started: algorithm }));
+  pool.on("started", () => report({ started: algorithm, scale }));
   pool.on("share", (share, type) =>
-    report({ algorithm, type, user: share.addrPrimary, error: share.error, header: share.hex?.slice(0, 160) }),
+    report({ algorithm, type, user: share.addrPrimary, error: share.error, header: share.hex?.slice(0, 160), digest: share.header?.toString("hex") }),
   );
   pool.setupPool();
 }
