@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "algos/primitives/word_arrays.hpp"
 
@@ -26,6 +27,15 @@ bool is_odd_prime(u32 odd) {
 }
 
 }  // namespace
+
+const std::vector<Hash256>& seeds() {
+  static const std::vector<Hash256> chain = [] {
+    std::vector<Hash256> list(most_seed_steps + 1);
+    for (size_t i = 1; i < list.size(); i++) list[i] = to_hash256(keccak256(list[i - 1]));
+    return list;
+  }();
+  return chain;
+}
 
 u32 prime_below(u64 even) {
   auto candidate = u32(even - 1);
@@ -54,17 +64,17 @@ void build_cache(const Hash256& seed, std::span<u8> cache, const std::stop_token
   }
 }
 
-void compute_items(const Shape& shape, ByteView cache, u32 first, std::span<Item> items) {
+void compute_items(const Shape& shape, ByteView cache, std::span<const u32> indices, std::span<Item> items) {
   const Divisor count(shape.cache_items);
   std::vector<u32> parents(items.size());
   const auto choose_parent = [&](u32 k, u32 step) {
-    parents[k] = count.remainder(fold((first + k) ^ step, items[k][step % 16]));
+    parents[k] = count.remainder(fold(indices[k] ^ step, items[k][step % 16]));
     prefetch(cache.data(), parents[k]);
   };
 
   for (u32 k = 0; k < items.size(); k++) {
-    Item start = item_at<Item>(cache.data(), count.remainder(first + k));
-    start[0] ^= first + k;
+    Item start = item_at<Item>(cache.data(), count.remainder(indices[k]));
+    start[0] ^= indices[k];
     items[k] = keccak_item(start);
     choose_parent(k, 0);
   }
@@ -81,6 +91,12 @@ void compute_items(const Shape& shape, ByteView cache, u32 first, std::span<Item
     }
   }
   for (Item& item : items) item = keccak_item(item);
+}
+
+void compute_items(const Shape& shape, ByteView cache, u32 first, std::span<Item> items) {
+  std::vector<u32> indices(items.size());
+  std::iota(indices.begin(), indices.end(), first);
+  compute_items(shape, cache, indices, items);
 }
 
 }  // namespace warpminer::dag

@@ -20,6 +20,14 @@ WARPMINER_INLINE Item keccak_item(const std::array<u32, size>& message) {
   return on_wide_words(message, [](const auto& lanes) { return keccak::hash_512<1>(lanes); });
 }
 
+WARPMINER_INLINE u32 high_product(u32 a, u32 b) {
+#ifdef __CUDA_ARCH__
+  return __umulhi(a, b);
+#else
+  return u32(u64{a} * b >> 32);
+#endif
+}
+
 // Takes remainders by multiplying, so that no kernel depends on an epoch's sizes.
 class Divisor {
  public:
@@ -28,11 +36,10 @@ class Divisor {
 
   // The quotient is at most one too small.
   [[nodiscard]] WARPMINER_INLINE u32 remainder(u32 x) const {
+    const u32 rest = high_product(x, inverse_) * negated_ + x;
 #ifdef __CUDA_ARCH__
-    const u32 rest = __umulhi(x, inverse_) * negated_ + x;
     return min(rest, rest + negated_);
 #else
-    const u32 rest = u32(u64{x} * inverse_ >> 32) * negated_ + x;
     return std::min(rest, rest + negated_);
 #endif
   }
@@ -55,13 +62,20 @@ struct Shape {
   [[nodiscard]] constexpr u64 device_bytes() const { return dataset_bytes() + cache_bytes() + items / 32 + (16 << 20); }
 };
 
+// Zeros, and then the hash of each seed before.
+constexpr u64 most_seed_steps = 8192;
+const std::vector<Hash256>& seeds();
+
 // Sizes are the largest primes below round numbers.
 u32 prime_below(u64 even);
 
 // Fills all of `cache`, which is whole items. Returns early if it is stopped.
 void build_cache(const Hash256& seed, std::span<u8> cache, const std::stop_token& stop);
 
-// Computes the items from `first` on, in step, so that their waits for memory overlap.
+// Computes the items with these indices in step, so that their waits for memory overlap.
+void compute_items(const Shape& shape, ByteView cache, std::span<const u32> indices, std::span<Item> items);
+
+// The same for those from `first` on.
 void compute_items(const Shape& shape, ByteView cache, u32 first, std::span<Item> items);
 
 }  // namespace warpminer::dag

@@ -3,6 +3,7 @@
 
 #include "algos/dag/cache.hpp"
 #include "algos/primitives/word_arrays.hpp"
+#include "algos/work.hpp"
 
 namespace warpminer::dag {
 
@@ -31,5 +32,14 @@ WARPMINER_INLINE Words8 final_digest(const Item& start, const Words8& mix) {
   return on_wide_words(join_words(start, mix),
                        [](const auto& lanes) { return keccak::hash_256<1>(lanes, keccak::Suffix::original); });
 }
+
+// As a Hit has it, with the low byte first.
+inline Digest digest_of(const Words8& digest) {
+  const Bytes bytes = le_bytes(digest);
+  return {bytes.rbegin(), bytes.rend()};
+}
+
+// Of a message that starts with a header's hash.
+inline Words8 header_of(const Work& work) { return le_words<u32, 8>(work.message.data()); }
 
 }  // namespace warpminer::dag

@@ -1,7 +1,7 @@
 // An item as four 16-byte quarters, which is how kernels read and pass it.
 #pragma once
 
-#include "algos/dag/cache.hpp"
+#include "algos/dag/mix.hpp"
 
 namespace warpminer::dag {
 
@@ -16,6 +16,14 @@ WARPMINER_DEVICE Quarter fold(Quarter a, const Quarter& b) {
   for (int i = 0; i < 4; i++) a.words[i] = fold(a.words[i], b.words[i]);
   return a;
 }
+
+WARPMINER_DEVICE u32 fold(const Quarter& a) { return fold(a.words[0], a.words[1], a.words[2], a.words[3]); }
+
+// In shared memory: what a thread gives the lanes that read the pages of its hash, and what it gets back.
+struct Stash {
+  Quarter start[4];
+  Quarter mix[2];
+};
 
 WARPMINER_DEVICE const Quarter* quarters_of(const Item* items) { return reinterpret_cast<const Quarter*>(items); }
 

@@ -1,6 +1,5 @@
 #include "algos/ethash/coin.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 
@@ -38,9 +37,7 @@ Hit Coin::verify(const Work& work, u64 nonce, ByteView cache) const {
   const Result result =
       progpow ? progpow::light_hash(*progpow, progpow->period(work.height), shape, cache, header_of(work), nonce)
               : light_hash(shape, cache, header_of(work), nonce);
-  Hit hit{.nonce = nonce, .digest = le_bytes(result.digest), .proof = le_bytes(result.mix)};
-  std::ranges::reverse(hit.digest);
-  return hit;
+  return {.nonce = nonce, .digest = digest_of(result.digest), .proof = le_bytes(result.mix)};
 }
 
 }  // namespace warpminer::ethash

@@ -21,6 +21,4 @@ struct Coin {
 
 std::unique_ptr<Searcher> cuda_searcher(const Coin& coin, const CudaSetup& setup);
 
-inline Words8 header_of(const Work& work) { return le_words<u32, 8>(work.message.data()); }
-
 }  // namespace warpminer::ethash

@@ -8,7 +8,7 @@
 namespace warpminer::ethash {
 namespace {
 
-constexpr u64 most_growth = 4096;
+constexpr u64 most_growth = dag::most_seed_steps / 2;
 
 // Doubling the epochs' length halves their count, so numbers come round again. The later epoch keeps its number, as
 // pools show it, and the earlier one has this added.
@@ -34,15 +34,6 @@ std::optional<u64> epoch_at(const Epochs& epochs, u64 height) {
   return age_of(epochs, epoch).seed_steps > steps ? superseded + epoch : epoch;
 }
 
-const std::vector<Hash256>& seeds() {
-  static const std::vector<Hash256> chain = [] {
-    std::vector<Hash256> list(2 * most_growth + 1);
-    for (size_t i = 1; i < list.size(); i++) list[i] = to_hash256(keccak256(list[i - 1]));
-    return list;
-  }();
-  return chain;
-}
-
 }  // namespace
 
 u64 Epochs::epoch(u64 height) const {
@@ -52,13 +43,13 @@ u64 Epochs::epoch(u64 height) const {
 }
 
 std::optional<u64> Epochs::height_of(const Hash256& seed) const {
-  const auto steps = u64(std::ranges::find(seeds(), seed) - seeds().begin());
+  const auto steps = u64(std::ranges::find(dag::seeds(), seed) - dag::seeds().begin());
   const std::optional<u64> found = epoch_at(*this, steps * blocks);
   if (!found || age_of(*this, *found).seed_steps != steps) return std::nullopt;
   return steps * blocks;
 }
 
-Hash256 Epochs::seed(u64 epoch) const { return seeds().at(age_of(*this, epoch).seed_steps); }
+Hash256 Epochs::seed(u64 epoch) const { return dag::seeds().at(age_of(*this, epoch).seed_steps); }
 
 dag::Shape Epochs::shape(u64 epoch) const {
   const u64 growth = age_of(*this, epoch).growth;

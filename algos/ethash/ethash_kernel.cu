@@ -20,11 +20,6 @@ struct Launch {
   Words8 header;
 };
 
-struct Stash {
-  Quarter start[4];
-  Quarter mix[2];
-};
-
 WARPMINER_DEVICE void mix_pages(const Search& search, Stash* stashes) {
   const u32 lane = threadIdx.x % group;
   std::array<Quarter, group> states;
@@ -52,8 +47,7 @@ WARPMINER_DEVICE void mix_pages(const Search& search, Stash* stashes) {
   }
   WARPMINER_UNROLL
   for (u32 k = 0; k < group; k++) {
-    const std::array<u32, 4>& words = states[k].words;
-    stashes[k].mix[lane / 4].words[lane % 4] = fold(words[0], words[1], words[2], words[3]);
+    stashes[k].mix[lane / 4].words[lane % 4] = fold(states[k]);
   }
 }
 

@@ -8,7 +8,7 @@ namespace warpminer::ethash {
 
 Work Member::work_of(const Json& entry) const {
   const Layout& layout = algorithm().layout;
-  const u64 height = number(entry["height"]);
+  const u64 height = entry.contains("height") ? number(entry["height"]) : 0;
   return {
       .message = layout.parse(text(entry["input"])),
       .nonce = layout.nonce_fields.front(),
@@ -59,6 +59,27 @@ Nonces collect(Searcher& searcher) {
 Nonces search(Searcher& searcher, const Work& work, NonceRange range) {
   searcher.submit(work, range);
   return collect(searcher);
+}
+
+void expect_entry(Searcher& searcher, const Member& member, const Json& entry) {
+  SCOPED_TRACE(entry.dump().substr(0, 100));
+  Work work = member.work_of(entry);
+  prepare(searcher, work, member.cache(work.epoch));
+  const bool is_scan = entry.contains("hits");
+  if (is_scan) {
+    EXPECT_EQ(search(searcher, work, range_of(entry)), hits_of(entry));
+  }
+
+  // A nonce must be found at its digest's top word, and not at one less.
+  for (const Json& answer : is_scan ? entry["hits"].items() : std::vector{entry}) {
+    const u64 nonce = hex_number(answer["nonce"]);
+    const u32 top = Target::from_digest(member.digest_in(answer)).top_word();
+    work.goal = Target::with_top_word(top);
+    EXPECT_EQ(search(searcher, work, {nonce, 1}), Nonces{nonce});
+    if (top == 0) continue;
+    work.goal = Target::with_top_word(top - 1);
+    EXPECT_EQ(search(searcher, work, {nonce, 1}), Nonces{});
+  }
 }
 
 }  // namespace warpminer::ethash

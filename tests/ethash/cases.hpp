@@ -10,7 +10,7 @@ namespace warpminer::ethash {
 
 struct Member {
   std::string_view name;
-  const Coin* coin;
+  const Coin* coin = nullptr;  // null for a hash of another family
 
   [[nodiscard]] const Algorithm& algorithm() const { return *find_algorithm(name); }
   [[nodiscard]] const Dataset& dataset() const { return algorithm().dataset.value(); }
@@ -20,6 +20,10 @@ struct Member {
 
   // Built on first use, and kept.
   [[nodiscard]] ByteView cache(u64 epoch) const;
+
+  [[nodiscard]] Digest digest_in(const Json& answer) const {
+    return algorithm().layout.notation->parse_digest(text(answer["digest"]));
+  }
 
   [[nodiscard]] Hit evaluate(const Work& work, u64 nonce) const;
 };
@@ -50,5 +54,8 @@ void prepare(Searcher& searcher, const Work& work, ByteView cache);
 // One batch, of a searcher that is ready. The nonces are sorted.
 Nonces collect(Searcher& searcher);
 Nonces search(Searcher& searcher, const Work& work, NonceRange range);
+
+// An entry of `vectors` or `real`, or a scan and each of its hits. It prepares the searcher.
+void expect_entry(Searcher& searcher, const Member& member, const Json& entry);
 
 }  // namespace warpminer::ethash

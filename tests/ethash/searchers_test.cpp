@@ -23,24 +23,8 @@ class RealDatasets : public testing::TestWithParam<Member> {
     searcher = drive_pipeline(std::move(pipeline), setup);
   }
 
-  // The nonce must be found at its digest's top word, and not at one less.
-  void expect_answer(Work work, const Json& answer) {
-    const u64 nonce = hex_number(answer["nonce"]);
-    const u32 top = Target::from_hex(text(answer["digest"])).value().top_word();
-    work.goal = Target::with_top_word(top);
-    EXPECT_EQ(search(*searcher, work, {nonce, 1}), Nonces{nonce});
-    if (top == 0) return;
-    work.goal = Target::with_top_word(top - 1);
-    EXPECT_EQ(search(*searcher, work, {nonce, 1}), Nonces{});
-  }
-
-  void expect_entry(const Json& entry) {
-    SCOPED_TRACE(entry.dump().substr(0, 100));
-    const Work work = member.work_of(entry);
-    prepare(*searcher, work, member.cache(work.epoch));
-    if (!entry.contains("hits")) return expect_answer(work, entry);
-    EXPECT_EQ(search(*searcher, work, range_of(entry)), hits_of(entry));
-    for (const Json& hit : entry["hits"].items()) expect_answer(work, hit);
+  void expect_entry_and_checksum(const Json& entry) {
+    expect_entry(*searcher, member, entry);
     if (!entry.contains("dataset_checksum")) return;
     EXPECT_EQ(dataset->checksum(), hex_number(entry["dataset_checksum"]));
     EXPECT_TRUE(searcher->is_intact());
@@ -63,7 +47,7 @@ TEST_P(RealDatasets, GiveEveryVectorAndScanAndThePublishedChecksum) {
 
   for (const auto& [epoch, group] : by_epoch) {
     try {
-      for (const Json& entry : group) expect_entry(entry);
+      for (const Json& entry : group) expect_entry_and_checksum(entry);
     } catch (const DatasetTooLarge& error) {
       std::cout << "Epoch " << epoch << " is left out: " << error.what() << '\n';
       EXPECT_NE(epoch, 0);
