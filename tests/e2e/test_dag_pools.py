@@ -164,7 +164,7 @@ class Nodes(DagMining):
             (geth(), (*self.ETH, "-u", other), 1, f"pays {WALLET}, not {other}"),
             (geth(eth_coinbase=error(-32601, "no")), (*self.ETH, "--coinbase-addr", other), 1, "does not tell"),
             (geth(eth_chainId="0x3d"), self.ETH, 1, "seems to mine etchash, not toyset"),
-            (geth(eth_getWork=work), self.ETH, 1, "seems to mine etchash or ethash or"),
+            (geth(eth_getWork=work), self.ETH, 1, "etchash or ethash, not toyset"),
             (geth(eth_syncing={"currentBlock": "0x1"}), self.ETH, 2, "is still syncing"),
             (geth(net_peerCount="0x0"), self.ETH, 2, "has no peers"),
             (geth(eth_getWork=error(-32000, "no mining work available yet", 200)), self.ETH, 2, "with --mine"),
