@@ -27,11 +27,12 @@ constexpr Lack lacks[]{
     {" x25x ", "it needs three hashes that no other chain has, and only one pool offers it"},
     {" x16rt-veil ", "its hash is x16rt, but Veil's pools send another kind of job"},
     {" neoscrypt-xaya ", "its hash is neoscrypt, but Xaya's pools send another kind of job"},
+    {" karlsenhash ", "it is Karlsen's first hash, which karlsenhashv2 has replaced"},
     {" m7m ", "it is Magi's hash, another function than Cryptonite's m7"},
     {" lyra2h lyra2z330 abelian alephium blake3 ethashb3 mtp mtp-tcr nexapow progpow progpow-veil progpow-veriblock"
      " sha256ton sha3x tensority xelishash xelishashv2 zil ",
      ""},
-    {" autolykos2 fishhash karlsenhashv2 octopus ", ""},
+    {" autolykos2 octopus ", ""},
 };
 
 }  // namespace
@@ -63,8 +64,10 @@ std::span<const Listing> catalogue() {
       {"ethash", gpus_and_asics, {"ethereumpow", "ethw", "octa"}, "7.8 GB", 400, 8192},
       {"evrprogpow", gpus, {"evrmore", "evr"}, "4.5 GB", 1400, 16384},
       {"firopow", gpus, {}, "6.7 GB", 1400, 16384},
+      {"fishhash", gpus, {"iron"}, "4.6 GB", 150, 12288},
       {"gostcoin", hardly, {"gst"}, "", 700},
       {"gostd", hardly, {}, "", 700},
+      {"karlsenhashv2", gpus, {"karlsen", "kls"}, "4.6 GB", 150, 12288},
       {"kawpow", gpus, {"ravencoin", "rvn", "neurai", "xna", "neoxa", "quai"}, "6.0 GB", 1400, 16384},
       {"keccak", hardly, {"maxcoin"}, "", 47},
       {"keccakc", hardly, {}, "", 47},

@@ -28,6 +28,7 @@ struct SessionEnd : std::runtime_error {
 
   Kind kind;
   std::string provoked_by;  // the optional method on which the server seems to have hung up
+  double ban_seconds = 0;   // for which the server will not have the miner back
 };
 
 // Thrown to end a session whose server sends the miner elsewhere.
@@ -57,6 +58,7 @@ class SessionContext {
   PoolMemory memory;
 
   void announce(JobPtr job) const { listener_(NewJob{std::move(job)}); }
+  void announce_no_work() const { listener_(NoWork{}); }
   void judge(Verdict verdict) const { listener_(std::move(verdict)); }
   void say(Level level, std::string text) const { listener_(SourceMessage{level, std::move(text)}); }
 

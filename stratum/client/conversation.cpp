@@ -29,11 +29,11 @@ void Conversation::sent(size_t bytes) {
 }
 
 u64 Conversation::send(const Request& request) {
-  Json message = Json::object({{"id", next_id_}, {"method", request.method}, {"params", request.params}});
+  Json message = Json::object({{"id", next_id_}, {"method", request.method}, {request.params_key, request.params}});
   for (const auto& [key, value] : request.members.members()) message.set(key, value);
   write(message);
   if (context.settings.protocol_dump) {
-    if (!request.shown_params.is_null()) message.set("params", request.shown_params);
+    if (!request.shown_params.is_null()) message.set(request.params_key, request.shown_params);
     context.dump('>', message.dump());
   }
   return next_id_++;

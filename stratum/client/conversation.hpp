@@ -14,6 +14,7 @@ struct Request {
   Json params;
   Json shown_params;  // for the log, if `params` hold the password
   Json members;       // any others that the message has beside its params
+  std::string_view params_key = "params";
 };
 
 class Conversation {

@@ -12,6 +12,9 @@ class Dialect {
   // Starts the login, whose last step is Conversation::logged_in().
   virtual void greet(Conversation& talk) = 0;
 
+  // For a protocol whose calls and replies have another form. All that follows sees only the result.
+  [[nodiscard]] virtual Json as_json_rpc(const Json& message) const { return message; }
+
   // Any message, before it is taken for a reply. False if it is not known. Throws Malformed to have it skipped.
   virtual bool hear(const Json& message, Conversation& talk) = 0;
 
@@ -20,6 +23,9 @@ class Dialect {
 
   // Whether the reply to a share accepts it.
   [[nodiscard]] virtual bool approves(const Json& reply) const { return reply["result"].boolean() == true; }
+
+  // False where a sound pool may answer no share at all, until this one has answered one.
+  [[nodiscard]] virtual bool owes_verdicts() const { return true; }
 
   // Called many times a second once logged in, to send whatever keeps the connection open.
   virtual void keep_alive(Conversation& /*talk*/) {}

@@ -47,6 +47,11 @@ void JobFeed::take(JobMaker maker, bool clean) {
   is_news_ = true;
 }
 
+void JobFeed::withdraw() {
+  take(nullptr, true);
+  context_.announce_no_work();
+}
+
 void JobFeed::flush() {
   if (!open_ || !make_latest_) return;
   const PoolMemory& memory = context_.memory;

@@ -20,6 +20,9 @@ class JobFeed {
     take([job = std::move(job)] { return std::make_shared<SomeJob>(job); }, clean);
   }
 
+  // The pool has no work until its next job.
+  void withdraw();
+
   // Jobs are held back until the login has succeeded.
   void open() { open_ = true; }
 

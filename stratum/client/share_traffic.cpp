@@ -12,8 +12,9 @@ using Outcome = Verdict::Outcome;
 ShareTraffic::~ShareTraffic() {
   pass_verdicts_on();
   for (auto& [id, sent] : sent_) {
-    talk_.context.judge(
-        {.share = std::move(sent.share), .reason = "the connection ended before the pool answered", .counts = true});
+    talk_.context.judge({.share = std::move(sent.share),
+                         .reason = "the connection ended before the pool answered",
+                         .counts = dialect_.owes_verdicts()});
   }
   for (std::deque<Share>* queue : {&blocks_, &waiting_}) {
     for (Share& share : *queue) talk_.context.judge(orphaned(std::move(share)));
@@ -79,16 +80,18 @@ void ShareTraffic::settle(double now) {
 }
 
 std::optional<double> ShareTraffic::expire(double sent_before, double now) {
+  const bool was_owed = dialect_.owes_verdicts();
   std::optional<double> last;
   for (; !sent_.empty() && sent_.begin()->second.time < sent_before; sent_.erase(sent_.begin())) {
     Sent& sent = sent_.begin()->second;
-    last = sent.time;
+    if (was_owed) last = sent.time;
     read_bytes_ = std::max(read_bytes_, sent.end);
     overdue_++;
     talk_.context.judge({.share = std::move(sent.share),
-                         .reason = fmt::format("the pool did not answer within {:g} s", now - sent_before),
+                         .reason = was_owed ? fmt::format("the pool did not answer within {:g} s", now - sent_before)
+                                            : "this pool gives no verdicts: see on its page whether it pays",
                          .seconds = now - sent.time,
-                         .counts = true});
+                         .counts = was_owed});
   }
   return last;
 }

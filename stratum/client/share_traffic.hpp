@@ -26,7 +26,8 @@ class ShareTraffic {
   // until all that has arrived is read.
   void settle(double now);
 
-  // Gives up on the shares that were sent before this time. Returns when the last of them was.
+  // Gives up on the shares that were sent before this time. Returns when the last of them was, if it was owed a
+  // verdict.
   std::optional<double> expire(double sent_before, double now);
 
   [[nodiscard]] size_t size() const { return blocks_.size() + waiting_.size() + sent_.size(); }

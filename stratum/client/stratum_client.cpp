@@ -138,7 +138,7 @@ void StratumClient::handle_line(std::string_view line) {
     last_heard_ = now_;
     context_.dump('<', line);
     try {
-      was_verdict = handle_message(Json::parse_exactly(line));
+      was_verdict = handle_message(dialect_->as_json_rpc(Json::parse_exactly(line)));
     } catch (const JsonError& error) {
       skip("a line", fmt::format("it is not valid JSON ({})", context_.quote(error.what())));
     }

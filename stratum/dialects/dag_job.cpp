@@ -11,9 +11,6 @@ namespace {
 
 constexpr size_t most_prefix_digits = 12;
 
-// Some pools put a time in the place of the height. No chain of this kind is near it.
-constexpr u64 most_height = 157'680'000;
-
 std::string_view without_0x(std::string_view text) {
   return text.starts_with("0x") || text.starts_with("0X") ? text.substr(2) : text;
 }
@@ -21,10 +18,10 @@ std::string_view without_0x(std::string_view text) {
 // `value` must outlive the result.
 std::string_view digits_of(const Json& value) { return without_0x(value.string().value_or("?")); }
 
-std::optional<u64> height_in(const Json& value) {
+std::optional<u64> height_in(const Json& value, u64 most = most_ethash_height) {
   std::optional<u64> height = value.integer();
   if (const auto text = value.string()) height = whole_number(without_0x(*text), without_0x(*text) == *text ? 10 : 16);
-  return height <= most_height ? height : std::nullopt;
+  return height <= most ? height : std::nullopt;
 }
 
 std::optional<u64> epoch_of(const Hash256& seed, const Algorithm& algorithm) {
@@ -48,7 +45,7 @@ bool passes(const Algorithm& algorithm, const std::function<bool(const Algorithm
 }  // namespace
 
 Bytes DagJob::message(u64 /*roll*/) const {
-  Bytes bytes(header.begin(), header.end());
+  Bytes bytes = header;
   bytes.resize(nonce.offset + nonce.size);
   return bytes;
 }
@@ -58,10 +55,14 @@ Json DagJob::solution(const Share& share) const {
 }
 
 void DagJob::set_header(const Json& value, NoncePrefix nonce_prefix, const PoolSettings& settings) {
-  header = hash_field(digits_of(value), "the header");
+  set_bytes(hex_field(digits_of(value), "the header", sizeof(Hash256)), nonce_prefix, settings);
+}
+
+void DagJob::set_bytes(Bytes any_header, NoncePrefix nonce_prefix, const PoolSettings& settings) {
+  header = std::move(any_header);
   prefix = nonce_prefix;
   if (id.empty()) id = to_hex(ByteView(header).first(4));
-  nonce = {.offset = sizeof header, .size = 8};
+  nonce = {.offset = u32(header.size()), .size = 8};
   const size_t free_bits = 64 - 4 * prefix.digits;
   first_nonce = prefix.digits == 0 ? own_first_nonce(settings) : prefix.value << free_bits;
   last_nonce = first_nonce | ~u64{0} >> 4 * prefix.digits;
@@ -89,9 +90,9 @@ Target read_dag_target(const Json& value) {
   return *target;
 }
 
-u64 read_height(const Json& value) {
-  if (const std::optional<u64> height = height_in(value)) return *height;
-  throw Malformed(fmt::format("the height is not an integer from 0 to {}", most_height));
+u64 read_height(const Json& value, u64 most) {
+  if (const std::optional<u64> height = height_in(value, most)) return *height;
+  throw Malformed(fmt::format("the height is not an integer from 0 to {}", most));
 }
 
 bool is_known_seed(const Json& value, const Algorithm& algorithm) {

@@ -1,4 +1,4 @@
-// A job of Ethash or ProgPoW: a header's hash, of which nothing can be rolled, and a seed that names the dataset.
+// A job of Ethash or its kin: a header or its hash, of which nothing can be rolled, and then a nonce of 64 bits.
 #pragma once
 
 #include <functional>
@@ -15,7 +15,7 @@ struct NoncePrefix {
 };
 
 struct DagJob : Job {
-  Hash256 header{};
+  Bytes header;
   NoncePrefix prefix;
 
   [[nodiscard]] Bytes message(u64 roll) const override;
@@ -25,12 +25,16 @@ struct DagJob : Job {
 
   // Completes a job whose algorithm, height and epoch are set. Without an id, it is named after the header.
   void set_header(const Json& value, NoncePrefix nonce_prefix, const PoolSettings& settings);
+  void set_bytes(Bytes any_header, NoncePrefix nonce_prefix, const PoolSettings& settings);
 };
+
+// Some pools put a time in the place of the height. No chain of Ethash or ProgPoW is near it.
+constexpr u64 most_ethash_height = 157'680'000;
 
 // The readers throw Malformed. Hex may have 0x before it, and a number may lack its leading zeros.
 NoncePrefix read_prefix(const Json& value);
 Target read_dag_target(const Json& value);
-u64 read_height(const Json& value);
+u64 read_height(const Json& value, u64 most = most_ethash_height);
 
 bool is_known_seed(const Json& value, const Algorithm& algorithm);
 

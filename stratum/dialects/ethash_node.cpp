@@ -92,7 +92,7 @@ class EthashNode final : public DagNode {
     const auto job = std::make_shared<EthashBlockJob>();
     read_work_package(reply.result(), settings(), *job);
     job->network_unit = job->unit;
-    if (!job->height) job->parent = job->header;
+    if (!job->height) job->parent = to_hash256(job->header);
     return job;
   }
 };

@@ -20,6 +20,8 @@ extern const DialectInfo bitcoin_dialect;
 extern const DialectInfo cryptonite_dialect;
 extern const DialectInfo ethereumstratum_dialect;
 extern const DialectInfo ethproxy_dialect;
+extern const DialectInfo ironfish_dialect;
+extern const DialectInfo karlsen_dialect;
 extern const DialectInfo kawpow_dialect;
 extern const DialectInfo plain_dialect;
 extern const DialectInfo quantus_dialect;

@@ -240,14 +240,18 @@ void PoolLink::fail(const SessionEnd& end, bool redials_soon, double now) {
   } else if (role_.alone && redial_.has_run_out()) {
     gave_up_ = GaveUp{};
   } else if (!redials_soon) {
-    redial_.pause(now);
-    context_.say(is_news ? Level::warning : Level::debug,
-                 fmt::format("...retry after {:g} seconds", settings().retry_pause));
+    const double seconds = std::max(settings().retry_pause, end.ban_seconds);
+    redial_.pause(seconds, now);
+    context_.say(is_news ? Level::warning : Level::debug, fmt::format("...retry after {:g} seconds", seconds));
   }
 }
 
 void PoolLink::handle(SourceEvent event) {
   if (auto* news = std::get_if<NewJob>(&event)) return take_job(std::move(news->job));
+  if (std::holds_alternative<NoWork>(event)) {
+    if (std::exchange(job_, nullptr)) waiting_since_ = now_;
+    return;
+  }
   if (const auto* verdict = std::get_if<Verdict>(&event)) {
     if (verdict->share.trial) return scale_.record_trial(*verdict, now_);
     judge(*verdict);

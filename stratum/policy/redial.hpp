@@ -23,8 +23,8 @@ class Redial {
   // A connection that had work has ended. False, and nothing is planned, if it is the second fruitless one in a row.
   bool reconnect(bool fruitful, double now);
 
-  // The next attempt waits -R seconds.
-  void pause(double now) { next_ = now + settings_.retry_pause; }
+  // The next attempt waits this long.
+  void pause(double seconds, double now) { next_ = now + seconds; }
 
   // As soon as the last attempt allows.
   void hurry(double now);

@@ -37,7 +37,8 @@ def chain_names():
 def quick_algorithms(listing):
     """The names that --list-algos gives, but only the quickest of those whose caches take seconds, and three chains."""
     names = [line.split()[0] for line in listing.splitlines()[1:]]
-    slow = {path.stem for path in (DATA / "vectors").glob("*.json") if '"epochs"' in path.read_text()}
+    files = (DATA / "vectors").glob("*.json")
+    slow = {path.stem for path in files if re.search('"(epochs|cache_items)"', path.read_text())}
     slow |= chain_names() - {"hmq1725", "x16r", "x21s"}
     return [name for name in names if name not in slow or name == "meraki"]
 

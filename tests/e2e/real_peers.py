@@ -131,6 +131,23 @@ class ThirdPartyPool(Miner):
         return [event for event in events if event.get("user") == user]
 
 
+class IronFishPool(Miner):
+    """@ironfish/sdk's, over a made-up node. `address` is a valid login."""
+
+    def __init__(self, hashes_per_share):
+        modules = tool("ironfish/installed.json").with_name("node_modules")
+        launcher, port = Path(__file__).parent / "peers" / "ironfish" / "launch.js", free_port()
+        super().__init__(
+            launcher, port, hashes_per_share, program=shutil.which("node"), env={"NODE_PATH": str(modules)}
+        )
+        self.url = f"stratum+tcp://127.0.0.1:{port}"
+        try:
+            self.address = self.expect(r"^ready (\w+)")[1]
+        except AssertionError:
+            self.close()
+            raise
+
+
 class EthashJudge:
     """@ethereumjs/ethash, in epoch 0."""
 

@@ -31,6 +31,8 @@ const Algorithm algorithms[]{
     {.name = "plain", .pool = {.dialects = {"plain"}}},
     {.name = "ethash", .pool = {.dialects = {"ethereumstratum"}, .counts_hashes = true}, .dataset = some_dataset},
     {.name = "etchash", .pool = {.dialects = {"ethproxy"}, .counts_hashes = true}, .dataset = some_dataset},
+    {.name = "fishhash", .pool = {.dialects = {"ironfish"}, .counts_hashes = true}, .dataset = some_dataset},
+    {.name = "karlsenhashv2", .pool = {.dialects = {"karlsen"}}, .dataset = some_dataset},
     {.name = "kawpow",
      .pool = {.dialects = {"kawpow"}, .counts_hashes = true, .needs_height = true},
      .dataset = some_dataset},

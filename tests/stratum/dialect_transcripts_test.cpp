@@ -13,9 +13,8 @@ Share share_in(const Json& transcript, const JobPtr& job) {
   const Algorithm& algorithm = *job->algorithm;
   Share share{.job = job,
               .nonce = hex_number_field(transcript["nonce"], "", 8),
-              .digest = hex_field(transcript["digest"], ""),
-              .proof = hex_field(transcript["mix"], "")};
-  std::ranges::reverse(share.digest);
+              .digest = algorithm.layout.notation->parse_digest(text_of(transcript["digest"])),
+              .proof = from_hex(text_of(transcript["mix"])).value()};
   EXPECT_EQ(job->message(0), algorithm.layout.parse(text_of(transcript["input"])));
   EXPECT_EQ(job->nonce, algorithm.layout.nonce_fields.front());
   const u64 height = u64(transcript["height"].integer().value_or(0));
@@ -63,12 +62,12 @@ TEST(Transcripts, EveryOtherDialectSaysWhatItsPoolsExpect) {
 
 // It is too short to be masked wherever it occurs.
 TEST(Dialects, NoneDumpsThePassword) {
-  for (const char* algorithm : {"kawpow", "ethash", "progpowz", "quantus", "xelishashv3"}) {
+  for (const char* algorithm : {"kawpow", "ethash", "progpowz", "karlsenhashv2", "quantus", "xelishashv3"}) {
     PoolSettings settings = settings_for(algorithm);
     settings.password = Secret("p!w");
     settings.protocol_dump = true;
     Talk talk(settings);
-    if (talk.client->output().find("subscribe") != std::string_view::npos) {
+    if (talk.client->output().find("p!w") == std::string_view::npos) {
       talk.hear(Json::object({{"id", 1}, {"result", Json::array({"", "00", 1, std::string(64, '0')})}}).dump());
     }
     EXPECT_TRUE(mentions(talk.said(), "p!w"));

@@ -1,0 +1,17 @@
+# FishHash and KarlsenHash. The dataset that they share with Ethash is tested with that.
+warpminer_test(dag
+  SOURCES hashes_test.cpp ../ethash/cases.cpp ../algos/vectors.cpp
+  USES warpminer_registry warpminer_cuda
+  EXCLUDE "Real/*")
+
+# A cache takes seconds, all of them in hashing code that is built without sanitizers.
+if(NOT WARPMINER_SANITIZE)
+  warpminer_test_run(dag_vectors dag_test "Real/*:-*Exhaustive*")
+  warpminer_test_run(dag_scans dag_test "Real/*Exhaustive*" slow)
+endif()
+
+if(WARPMINER_CUDA)
+  foreach(algorithm fishhash karlsenhashv2)
+    warpminer_gpu_test_run(dag_gpu_${algorithm} dag_test "Gpu*/${algorithm}" ${algorithm})
+  endforeach()
+endif()

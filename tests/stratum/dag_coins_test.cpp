@@ -1,0 +1,165 @@
+// The dialects of Iron Fish and Karlsen, beyond their transcripts.
+#include <rapidcheck/gtest.h>
+
+#include <ctime>
+
+#include "stratum/fields.hpp"
+#include "tests/stratum/talk.hpp"
+
+namespace warpminer {
+namespace {
+
+class IronFishPool : public testing::Test, public Talk {
+ protected:
+  IronFishPool() : Talk(settings_for("fishhash")) {}
+
+  // Its ids are its own, and this one is the login's too.
+  void tell(std::string_view method, const Json& body = {}) {
+    hear(Json::object({{"id", 1}, {"method", method}, {"body", body}}).dump());
+  }
+
+  void send_job(int id) {
+    tell("mining.notify", Json::object({{"miningRequestId", id}, {"header", fmt::format("{:02x}{:0358}", id, 0)}}));
+  }
+
+  void set_target(char digit) { tell("mining.set_target", Json::object({{"target", '0' + std::string(63, digit)}})); }
+
+  void begin() {
+    tell("mining.subscribed", Json::object({{"xn", "0001"}}));
+    set_target('f');
+    send_job(0);
+    said();
+  }
+
+  void leave_a_share_unanswered() {
+    submit(share_with(jobs.back(), 100));
+    client->step(now += 60);
+  }
+};
+
+TEST_F(IronFishPool, TheWorkerIsNamedApartAndTheUserStaysAsItIs) {
+  context.settings.user = "ADDRESS";
+  context.settings.worker = "rig";
+  connect();
+  EXPECT_TRUE(mentions(said(), R"("publicAddress":"ADDRESS","name":"rig")"));
+  context.settings.user = "ADDRESS.rig";
+  connect();
+  EXPECT_TRUE(mentions(said(), R"("publicAddress":"ADDRESS.rig","name":"rig")"));
+  EXPECT_TRUE(mentions(failure_of([&] { hear(R"({"id":7,"error":{"id":1,"message":"Invalid public address"}})"); }),
+                       "wants the worker in -w"));
+}
+
+TEST_F(IronFishPool, AJobWaitsForItsPrefixAndTargetAndBothHoldAtOnce) {
+  send_job(0);
+  tell("mining.subscribed", Json::object({{"xn", "0001"}}));
+  EXPECT_TRUE(jobs.empty());
+  set_target('f');
+  EXPECT_EQ(jobs.at(0)->first_nonce, u64{1} << 48);
+  set_target('1');
+  EXPECT_LT(jobs.at(1)->target, jobs[0]->target);
+  EXPECT_EQ(jobs[1]->identity, jobs[0]->identity);
+  call("mining.set_extranonce", Json::array({"abcdef"}));
+  EXPECT_EQ(jobs.at(2)->first_nonce, u64{0xabcdef} << 40);
+  tell("mining.set_extranonce", Json::object({{"xn", "02"}}));
+  EXPECT_EQ(jobs.at(3)->first_nonce, u64{2} << 56);
+}
+
+TEST_F(IronFishPool, EveryJobCancelsThoseBeforeAndSoDoesAWait) {
+  begin();
+  send_job(1);
+  EXPECT_EQ(submit(share_with(jobs.at(0), 100)), 0U);
+  tell("mining.wait_for_work");
+  set_target('1');
+  EXPECT_EQ(jobs.size(), 2U);
+  EXPECT_EQ(submit(share_with(jobs[1], 100)), 0U);
+  send_job(2);
+  EXPECT_NE(submit(share_with(jobs.at(2), 100)), 0U);
+}
+
+TEST_F(IronFishPool, NoCallIsAnswered) {
+  begin();
+  for (const char* method : {"mining.status", "mining.ping", "client.get_version"}) tell(method);
+  client->report_rate(1e6, now);
+  client->step(now += 100);
+  EXPECT_EQ(said(), "");
+}
+
+TEST_F(IronFishPool, SilenceCountsAgainstOnlyAPoolThatHasGivenAVerdict) {
+  begin();
+  leave_a_share_unanswered();
+  EXPECT_FALSE(verdicts.at(0).counts);
+  EXPECT_TRUE(mentions(verdicts[0].reason, "gives no verdicts"));
+
+  const u64 id = submit(share_with(jobs.back(), 100));
+  tell("mining.submitted", Json::object({{"id", id}, {"result", false}, {"message", "low difficulty"}}));
+  EXPECT_EQ(verdicts.at(1).refusal, Refusal::too_easy);
+  now += 1;
+  EXPECT_TRUE(mentions(failure_of([&] { leave_a_share_unanswered(); }), "silent"));
+  EXPECT_TRUE(verdicts.at(2).counts);
+}
+
+TEST_F(IronFishPool, ABanIsShownAndKeptForAnHourAtMost) {
+  for (const double seconds : {300.0, 1e30, -1e30}) {
+    connect();
+    try {
+      tell("mining.disconnect", Json::object({{"reason", "bad_version"},
+                                              {"versionExpected", 4},
+                                              {"bannedUntil", 1000 * (double(std::time(nullptr)) + seconds)}}));
+      FAIL();
+    } catch (const SessionEnd& end) {
+      EXPECT_TRUE(mentions(end.what(), "bad_version; it wants version 4"));
+      EXPECT_NEAR(end.ban_seconds, std::clamp(seconds, 0.0, 3600.0), 60);
+    }
+  }
+}
+
+struct KarlsenTalk : Talk {
+  explicit KarlsenTalk(const Json& subscription = Json::array({true, "EthereumStratum/1.0.0"}))
+      : Talk(settings_for("karlsenhashv2")) {
+    log_in(subscription);
+  }
+
+  void send_job(std::string_view fields) {
+    hear(fmt::format(R"({{"method":"mining.notify","params":["7",{}]}})", fields));
+  }
+};
+
+RC_GTEST_PROP(KarlsenPool, EveryWordIsReadExactlyInBothForms, (u64 a, u64 b, u64 c, u64 time)) {
+  const std::array<u64, 5> words{~a, b | u64{1} << 63, c, (u64{1} << 53) + 1, ~time};
+  Bytes header(48);
+  for (size_t i = 0; i < words.size(); i++) store_le(&header[8 * i], words[i]);
+  KarlsenTalk talk;
+  talk.send_job(fmt::format("[{},{},{},{}],{}", words[0], words[1], words[2], words[3], words[4]));
+  talk.send_job(fmt::format(R"("{}")", to_hex(ByteView(header).first(40))));
+  RC_ASSERT(talk.jobs.size() == 2U);
+  RC_ASSERT(talk.jobs[0]->message(0) == header && talk.jobs[1]->message(0) == header);
+}
+
+TEST(KarlsenPool, AWordThatMayHaveBeenRoundedOrDoesNotFitRefusesTheJob) {
+  KarlsenTalk talk;
+  for (const char* word : {"18446744073709551616", "3.0382872591992203e18", "-1", "null", R"("0x1")"}) {
+    talk.send_job(fmt::format("[1,2,3,{}],5", word));
+    EXPECT_TRUE(mentions(talk.log.back(), "a word of the hash is not an integer")) << word;
+  }
+  talk.send_job("[1,2,3],5");
+  EXPECT_TRUE(mentions(talk.log.back(), "not four numbers"));
+  EXPECT_TRUE(talk.jobs.empty());
+}
+
+TEST(KarlsenPool, ThePrefixComesInAnyOfThreeWaysOrNotAtAll) {
+  const auto first_nonce = [](KarlsenTalk& talk) {
+    talk.send_job("[1,2,3,4],5");
+    return talk.jobs.back()->first_nonce;
+  };
+  KarlsenTalk subscribed(Json::array({nullptr, "56e0"}));
+  EXPECT_EQ(first_nonce(subscribed), u64{0x56e0} << 48);
+  KarlsenTalk talk(true);
+  EXPECT_NE(first_nonce(talk), 0U);
+  for (const char* method : {"set_extranonce", "mining.set_extranonce"}) {
+    talk.call(method, Json::array({fmt::format("{:02x}", int{method[0]}), 7}));
+    EXPECT_EQ(first_nonce(talk), u64(method[0]) << 56);
+  }
+}
+
+}  // namespace
+}  // namespace warpminer
