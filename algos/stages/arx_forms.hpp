@@ -53,8 +53,7 @@ struct KeccakForm : HeaderForm<72, 0x01> {
 
 // Either message leaves one block, and then comes the output.
 struct SkeinForm : HeaderForm<64, 0> {
-  static constexpr u64 skein_moved = rotations_by({8, 10, 13, 14, 36, 39, 42});
-  static constexpr int skein_unroll = 1;
+  static constexpr u64 moved_rotations = rotations_by({8, 10, 13, 14, 36, 39, 42});
 
   skein::Block<u64> start;
   u64 flags;
@@ -67,10 +66,9 @@ struct SkeinForm : HeaderForm<64, 0> {
   template <class W>
   WARPMINER_INLINE Words<W> operator()(NoTables /*tables*/, const Input<W>& words) const {
     return on_wide_words(first_words<16>(words), [&]<class Wide>(const skein::Block<Wide>& wide) {
-      const auto h =
-          skein::compress<Pace::full, skein_moved, skein_unroll>(splat_each<Wide>(start), wide, length, flags);
-      return skein::compress<Pace::full, skein_moved, skein_unroll>(
-          h, {}, 8, skein::output_type | skein::first_block | skein::last_block);
+      const auto h = skein::compress<Pace::full, moved_rotations>(splat_each<Wide>(start), wide, length, flags);
+      return skein::compress<Pace::full, moved_rotations>(h, {}, 8,
+                                                          skein::output_type | skein::first_block | skein::last_block);
     });
   }
 };

@@ -26,7 +26,7 @@ struct WhirlpoolForm : HeaderForm<64, 0x80> {
       const ByteMatrix first = xor_words(start, block);
       ByteMatrix x = first;
       WARPMINER_ROLLED
-      for (const ByteMatrix& key : keys) x = whirlpool::round(tables, x, key);
+      for (int i = 0; i < whirlpool::rounds; i++) x = whirlpool::round(tables, x, keys[i]);
       x = xor_words(x, first);
       if (!from_header) x = whirlpool::compress(tables, x, {0x80, 0, 0, 0, 0, 0, 0, u64{2} << 48});
       return x;

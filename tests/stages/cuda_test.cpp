@@ -37,7 +37,7 @@ TEST(GpuStages, TheCardSearchesAnyPlan) {
 // Each is several pieces, with a last turn that is not full.
 TEST(GpuStages, TwoLargeBatchesInFlightFindWhatSmallOnesFind) {
   REQUIRE_GPU();
-  const Plan plan = parse_plan("blake echo/simd lyra2_v2/(shabal,tiger+0) bmw/keccak", 0x18);
+  Plan plan = parse_plan("blake echo/simd lyra2_v2/(shabal,tiger+0) bmw/keccak", 0x18);
   const auto searcher = cuda_searcher([&](ByteView /*header*/) { return plan; }, {});
   const Work work = work_with_target(seeded_bytes(header_size, 1), 0x000fffff);
   constexpr u64 large = 7'500'003;
