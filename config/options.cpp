@@ -135,6 +135,11 @@ Option devices_option(Settings& s, std::string_view help) {
   return {'d', "devices", "LIST", help, devices(s.devices), guard};
 }
 
+Option data_file_option(Settings& s) {
+  return {0, "verthash-data", "FILE", "look here first for verthash.dat (default: it is found, or made in ~/.cache)",
+          text(s.data_file)};
+}
+
 Option power_price_option(Settings& s) {
   return {0, "power-price", "X", "what a kWh costs, in any currency", number(s.ledger.power_price, {0, 1e6})};
 }
@@ -251,6 +256,9 @@ void add_device_options(Options& table, Settings& s, Algorithms algorithms) {
     {'i', "intensity", "LIST", "2^N nonces in a batch, N from 8 to 31 (default: sized by time)",
      numbers(s.cards.intensity, intensity)},
     {0, "no-autotune", "", "keep each card's default kernel, without trying the others", turns_off(s.autotune)},
+    {0, "one-table", "", "never take a card's free memory for a second table, which speeds up Ergo and Vertcoin",
+     turns_off(s.second_table)},
+    data_file_option(s),
     {0, "max-temp", "C", "pause a card that is hotter than this", number(s.temperature.pause, celsius), guard},
     {0, "resume-temp", "C", "and until it is down to this", number(s.temperature.resume, celsius), guard},
     {0, "tlimit", "LIST", "as --max-temp, with the lowest of the list", numbers(s.thermal_limits, celsius), guard},
@@ -366,13 +374,13 @@ Options subcommand_options(Settings& s, Algorithms algorithms) {
   switch (s.command) {
     case Command::hash:
       options({
-        algo, height,
+        algo, height, data_file_option(s),
         {0, "nonce", "HEX", "the nonce, where it is no part of the input", hex_nonce(s.scan.nonce)},
       });
       break;
     case Command::scan:
       options({
-        algo, height,
+        algo, height, data_file_option(s),
         {0, "input", "INPUT", "the message, as `hash` takes it", text(s.scan.input)},
         {0, "target", "HEX", "the bound on a hit's digest, in as many digits", target(s.scan.target)},
         {0, "weight", "N", "for a ternary hash, the zero trits that end a hit", weight(s.scan.weight)},
@@ -431,7 +439,7 @@ Options subcommand_options(Settings& s, Algorithms algorithms) {
          numbers(s.cards.power_limit, {0, 9999, "W"}), guard},
         {0, "max-temp", "C", "pause a card that is hotter than this", number(s.temperature.pause, celsius), guard},
         {0, "seconds", "S", "the time of each step", number(s.tune.step_seconds, {0.2, 3600, "s"})},
-        debug,
+        data_file_option(s), debug,
       });
       break;
     case Command::import:

@@ -18,7 +18,7 @@ struct Name {
 // clang-format off
 constexpr Name ignored_with_value[]{
     {"api-groups"}, {"api-mcast-addr"}, {"api-mcast-code"}, {"api-mcast-des"}, {"api-mcast-port"}, {"bfactor"},
-    {"coinbase-sig"}, {"cuda-schedule"}, {"data-file"}, {"donate"}, {"donation"}, {"gputhreads", 'g'},
+    {"coinbase-sig"}, {"cuda-schedule"}, {"donate"}, {"donation"}, {"gputhreads", 'g'},
     {"hash-parallel", 'H'}, {"interactive"}, {"launch-config", 'l'}, {"led"}, {"lookup-gap", 'L'}, {"pstate"},
     {"scratchpad", 'k'}, {"single-memory"}, {"texture-cache"}, {"vote", 'v'}, {"xintensity", 'X'},
 };
@@ -46,12 +46,14 @@ constexpr Synonym synonyms[]{
     {"hashrate-avr", "statsavg"}, {"hashrate-avg", "statsavg"}, {"shortstats", "max-log-rate"},
     {"gpu-report-interval", "table-interval"}, {"stats-interval", "table-interval"}, {"longstats", "table-interval"},
     {"list-devices", "ndevs"}, {"devices-info", "ndevs"}, {"list-coins", "list-algos"},
+    // And cpuminer's, SRBMiner's and TeamRedMiner's.
+    {"data-file", "verthash-data"}, {"verthash-dat-path", "verthash-data"}, {"verthash_file", "verthash-data"},
 };
 
 constexpr Name needless_with_value[]{
     {"api-webserver-cert"}, {"api-webserver-pkey"}, {"autolykos2-prebuild"}, {"back-to-main-pool-sec"},
     {"benchmark-block"}, {"benchmark-epoch"}, {"coin"}, {"dag-build-mode"}, {"dag-reset-mclock"}, {"dataset-mode"},
-    {"digits"}, {"ethash-cache-dag"}, {"ethstratum"}, {"extra-dag-epoch"}, {"gpu-init-mode"}, {"gpu-report-interval-s"},
+    {"digits"}, {"ergo-prebuild"}, {"ethash-cache-dag"}, {"ethstratum"}, {"extra-dag-epoch"}, {"gpu-init-mode"}, {"gpu-report-interval-s"},
     {"kawpow-cache-dag"}, {"keepfree"}, {"kernel"}, {"lhr-autotune-interval"}, {"lhr-autotune-mode"},
     {"lhr-autotune-step-size"}, {"lhr-low-power"}, {"lhr-tune"}, {"lhrtune"}, {"low-load"}, {"mode"}, {"mt"},
     {"power-avg"}, {"reconnect-on-fail-shares"}, {"sharerate-avr"}, {"statsformat"}, {"temperature-color"},
@@ -61,7 +63,7 @@ constexpr Name needless_with_value[]{
 constexpr Name needless_switches[]{
     {"api-read-only"}, {"autoupdate"}, {"cpu-check"}, {"exit-on-cuda-error"}, {"hide-date"}, {"keep-gpu-busy"},
     {"long-timestamps"}, {"no-new-block-info"}, {"no-nvml"}, {"no-pool-url"}, {"no-watchdog"},
-    {"validate-shares"},
+    {"no-verthash-data_verification"}, {"validate-shares"},
 };
 // clang-format on
 
@@ -93,6 +95,7 @@ const Refusal refusals[]{
     {{"exit-on-high-power"}, {}, "limit each card with --plimit"},
     {{"tmode"}, {}, "--max-temp is for the core, and --max-mem-temp for the memory"},
     {{"fork-at"}, {}, "add a backup pool with the new --pool-algo, or reload when the fork comes"},
+    {{"gen-verthash-data"}, {}, "the file is made when it is first needed. --self-test -a verthash makes it now"},
     {{}, {"exit-on-connection-lost"}, "write -r 0"},
     {{}, {"ab-indexing", "devicesbypcie"}, "-d counts cards from 0, and also takes PCI addresses such as 0a:00.0"},
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/audit/kept_file.hpp"
 #include "src/console/log.hpp"
 
 namespace warpminer {
@@ -10,6 +11,12 @@ namespace {
 constexpr size_t most_caches = 2;
 
 std::string name_of(Caches::Key key) { return fmt::format("{} epoch {}", key.algorithm->name, key.epoch); }
+
+// A kept file has lines of its own.
+bool is_worth_a_line(Caches::Key key) {
+  const Dataset& dataset = *key.algorithm->dataset;
+  return dataset.file == nullptr && dataset.sizes(key.epoch).cache_bytes != 0;
+}
 
 }  // namespace
 
@@ -23,6 +30,7 @@ SealedMemory::Shared Caches::tend(std::optional<Key> wanted, std::optional<Key> 
     if (kept.key == wanted || kept.key == foreseen) kept.wanted_at = now;
   }
   std::erase_if(kept_, [&](const Kept& kept) { return now > kept.wanted_at + keep_seconds; });
+  forget_changed_files(now);
 
   const auto find = [&](std::optional<Key> key) {
     return std::ranges::find_if(kept_, [&](const Kept& kept) { return kept.key == key; });
@@ -40,13 +48,27 @@ SealedMemory::Shared Caches::tend(std::optional<Key> wanted, std::optional<Key> 
   return nullptr;
 }
 
+void Caches::forget_changed_files(double now) {
+  if (now < next_look_at_files_) return;
+  next_look_at_files_ = now + 0.25;
+  std::erase_if(kept_, [](const Kept& kept) {
+    if (!kept.memory->has_changed()) return false;
+    log::warning("{} has changed or cannot be read any more, and is checked again",
+                 kept.key.algorithm->dataset->file->name);
+    return true;
+  });
+}
+
 void Caches::start(Key key, bool is_ahead, double now) {
   if (kept_.size() == most_caches) kept_.pop_back();
   const u64 size = key.algorithm->dataset->sizes(key.epoch).cache_bytes;
-  log::info("Building the cache for {} ({} MB){}", name_of(key), (size + (1 << 20) - 1) >> 20,
-            is_ahead ? ", ahead of time" : "");
+  if (is_worth_a_line(key)) {
+    log::info("Building the cache for {} ({} MB){}", name_of(key), (size + (1 << 20) - 1) >> 20,
+              is_ahead ? ", ahead of time" : "");
+  }
   const std::stop_source stop;
-  const auto make = [key, size, token = stop.get_token()] {
+  const auto make = [key, size, named = data_file_, token = stop.get_token()] {
+    if (key.algorithm->dataset->file != nullptr) return fetch_kept_file(*key.algorithm, named, token);
     const auto fill = [&](std::span<u8> bytes) { key.algorithm->dataset->build_cache(key.epoch, bytes, token); };
     SealedMemory::Shared memory = SealedMemory::make("cache of " + name_of(key), size, fill);
     return token.stop_requested() ? nullptr : memory;
@@ -68,7 +90,8 @@ void Caches::collect(double now) {
   SealedMemory::Shared memory = build.result.get();
   stopped_last_ = !memory && !build.is_ahead;
   if (!memory) return;
-  log::info("Built the cache for {} in {:.1f} s", name_of(build.key), now - build.began);
+  if (is_worth_a_line(build.key))
+    log::info("Built the cache for {} in {:.1f} s", name_of(build.key), now - build.began);
   kept_.push_back({build.key, std::move(memory), now});
 }
 

@@ -63,6 +63,7 @@ struct Prepared {
   double seconds = 0;  // since the dataset was begun
   u64 mended_items = 0;
   u64 room_bytes = 0;  // that the card has for a dataset; 0 if that is not known
+  bool builds_ahead = false;
 };
 
 // The worker has dropped its pieces.

@@ -34,7 +34,7 @@ bool Preparer::prepare(const Work& work) {
   }
   mended_items_ += done.mended_items;
   if (searcher_.ready_for(work)) {
-    finish(work);
+    finish(work, done.builds_ahead);
   } else {
     owes_answer_ = true;
     channel_.send(message::Preparing{.epoch = work.epoch, .part = done.part}, Wait::yes);
@@ -52,7 +52,7 @@ void Preparer::begin_building(u64 epoch) {
   if (free_bytes_ != nullptr) room_bytes_ = std::max(room_bytes_, free_bytes_());
 }
 
-void Preparer::finish(const Work& work) {
+void Preparer::finish(const Work& work, bool builds_ahead) {
   if (!std::exchange(is_tested_, true)) check_searcher_on(algorithm_, searcher_, work, cache_.memory->bytes());
   building_.reset();
   built_ = work.epoch;
@@ -62,7 +62,8 @@ void Preparer::finish(const Work& work) {
                                   .time = now,
                                   .seconds = now - began_,
                                   .mended_items = std::exchange(mended_items_, 0),
-                                  .room_bytes = room_bytes_},
+                                  .room_bytes = room_bytes_,
+                                  .builds_ahead = builds_ahead},
                 Wait::yes);
 }
 

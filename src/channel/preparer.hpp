@@ -23,7 +23,7 @@ class Preparer {
 
  private:
   void begin_building(u64 epoch);
-  void finish(const Work& work);
+  void finish(const Work& work, bool builds_ahead);
 
   const Algorithm& algorithm_;
   Searcher& searcher_;

@@ -1,4 +1,4 @@
-// Bytes that nothing can change any more, and that processes share without a copy.
+// Bytes that processes share without a copy: memory that nothing can change any more, or a file that nothing should.
 #pragma once
 
 #include <functional>
@@ -10,6 +10,8 @@
 
 namespace warpminer {
 
+struct MappingGuard;
+
 // Its functions throw std::system_error.
 class SealedMemory {
  public:
@@ -18,7 +20,7 @@ class SealedMemory {
   // `name` shows in /proc/PID/maps.
   static Shared make(const std::string& name, u64 size, const std::function<void(std::span<u8>)>& fill);
 
-  // For another's fd(). The threads of one process get the same mapping.
+  // For a file, or another's fd(). The threads of one process get the same mapping.
   static Shared open(Descriptor file);
 
   SealedMemory(const SealedMemory&) = delete;
@@ -28,11 +30,16 @@ class SealedMemory {
   [[nodiscard]] int fd() const { return file_.get(); }
   [[nodiscard]] ByteView bytes() const { return bytes_; }
 
+  // Whether its file was written or cut since it was mapped, or could not be read. What is missing reads as zeros.
+  [[nodiscard]] bool has_changed() const;
+
  private:
   SealedMemory(Descriptor file, u64 size, int protection, int sharing);
 
   Descriptor file_;
   std::span<u8> bytes_;
+  std::pair<time_t, long> written_at_;
+  MappingGuard* guard_ = nullptr;  // only of a file that is not sealed
 };
 
 // Empty for none, as an algorithm without a dataset has.

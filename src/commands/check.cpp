@@ -154,8 +154,15 @@ bool print_device(const Device& device, const Algorithm& algorithm, std::optiona
   }
   const u64 needed = algorithm.dataset->sizes(*epoch).device_bytes + context_bytes;
   const bool fits = needed <= device.gpu->memory_bytes;
-  print_line(fmt::format("  epoch {} needs {} MB of its {} MB: {}", *epoch, needed >> 20,
-                         device.gpu->memory_bytes >> 20, fits ? "ok" : "TOO LITTLE MEMORY"));
+  const KeptFile* const file = algorithm.dataset->file;
+  const bool is_for_each_block = algorithm.dataset->is_for_each_block;
+  const std::string dataset =
+      file != nullptr ? std::string(file->name) : fmt::format("{} {}", is_for_each_block ? "block" : "epoch", *epoch);
+  print_line(fmt::format("  {} needs {} MB of its {} MB: {}", dataset, needed >> 20, device.gpu->memory_bytes >> 20,
+                         fits ? "ok" : "TOO LITTLE MEMORY"));
+  if (fits && is_for_each_block && 2 * needed > device.gpu->memory_bytes) {
+    print_line("  a second table does not fit, so it would pause at each block");
+  }
   return fits;
 }
 

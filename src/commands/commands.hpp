@@ -14,11 +14,8 @@ struct CommandContext {
   std::span<const std::string> arguments;  // from which the settings were made
   Alerts& alerts;
 
-  // The one that -a names, or else all.
-  [[nodiscard]] std::vector<const Algorithm*> chosen_algorithms() const {
-    if (settings.algorithm != nullptr) return {settings.algorithm};
-    return {platform.algorithms.begin(), platform.algorithms.end()};
-  }
+  // The one that -a names, or else all. Of those it skips, with a line, any whose file would have to be made first.
+  [[nodiscard]] std::vector<const Algorithm*> chosen_algorithms() const;
 };
 
 ExitStatus run_mine(const CommandContext& context);

@@ -40,7 +40,7 @@ class LentCache {
 
 // A guess that is too low is mended by the first few shares, and one that is too high only after seconds without any.
 double first_guess_of_rate(const Algorithm& algorithm, bool is_gpu) {
-  if (algorithm.pool.counts_hashes) return is_gpu ? 1e4 : 16;
+  if (algorithm.pool.counts_hashes || algorithm.dataset) return is_gpu ? 1e4 : 16;
   return is_gpu ? 1e8 : 1e5;
 }
 

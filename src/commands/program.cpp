@@ -2,6 +2,7 @@
 
 #include "config/command_line.hpp"
 #include "src/alerts/hook.hpp"
+#include "src/audit/kept_file.hpp"
 #include "src/channel/worker_side.hpp"
 #include "src/commands/commands.hpp"
 #include "src/commands/control_client.hpp"
@@ -83,10 +84,11 @@ ExitStatus status_for(const std::exception& error) {
 }
 
 // However a run of mining fails, its operator hears of it.
-ExitStatus run_with_alerts(std::span<const std::string> arguments, const Platform& platform, const AlertTimes& times) {
+ExitStatus run_with_alerts(std::span<const std::string> arguments, Platform platform, const AlertTimes& times) {
   const Invocation invocation = parse_command_line(arguments, platform.algorithms);
   Alerts alerts(alerts_of_run(invocation.settings), times);
   const LastWords on_crash([&](std::string_view reason) { alerts.end(news_of_end(ExitStatus::cannot_start, reason)); });
+  platform.data_file = invocation.settings.data_file;
   try {
     return run_command(invocation, {invocation.settings, platform, arguments, alerts});
   } catch (const std::exception& error) {
@@ -96,6 +98,20 @@ ExitStatus run_with_alerts(std::span<const std::string> arguments, const Platfor
 }
 
 }  // namespace
+
+std::vector<const Algorithm*> CommandContext::chosen_algorithms() const {
+  if (settings.algorithm != nullptr) return {settings.algorithm};
+  std::vector<const Algorithm*> chosen;
+  for (const Algorithm* algorithm : platform.algorithms) {
+    const KeptFile* const file = algorithm->dataset ? algorithm->dataset->file : nullptr;
+    if (file == nullptr || is_kept_file_at_hand(*algorithm, settings.data_file)) {
+      chosen.push_back(algorithm);
+    } else {
+      log::warning("{0} is skipped, as there is no {1} yet: -a {0} makes it", algorithm->name, file->name);
+    }
+  }
+  return chosen;
+}
 
 int run_program(int argc, char** argv, const Platform& platform, const AlertTimes& alert_times) {
   reserve_standard_streams();

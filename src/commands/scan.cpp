@@ -101,7 +101,9 @@ ExitStatus run_scan(const CommandContext& context) {
   rig.load(algorithm);
   rig.search({.supply = [&](u64 most) { return scan.next_piece(most); }, .epoch = work.epoch});
   while (!scan.done()) {
+    const bool had_cache = rig.cache() != nullptr;
     rig.turn();
+    if (had_cache && !rig.cache()) throw std::runtime_error("the scan is incomplete, as its data file has changed");
     if (std::ranges::any_of(rig.devices(), is_unsound)) {
       log::error("The scan is incomplete, as a device cannot be trusted");
       return rig.failure_status();

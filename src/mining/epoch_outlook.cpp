@@ -79,9 +79,11 @@ void EpochOutlook::look(const Job& job) {
 
   constexpr size_t most_weighed = 1000;
   if (weighed_.size() > most_weighed) weighed_.clear();
+  const u64 occasion =
+      dataset->is_for_each_block ? u64(double(job.epoch) * dataset->block_seconds / day_seconds) : job.epoch;
   for (const DeviceRunner& runner : rig_.devices()) {
     const bool has_dataset = runner.room_bytes() != 0 && runner.speed() > 0;
-    if (has_dataset && weighed_.emplace(&runner, job.algorithm, job.epoch).second) warn_if_outgrown(runner, job);
+    if (has_dataset && weighed_.emplace(&runner, job.algorithm, occasion).second) warn_if_outgrown(runner, job);
   }
 }
 
@@ -90,7 +92,8 @@ void EpochOutlook::warn_if_outgrown(const DeviceRunner& runner, const Job& job) 
   constexpr u64 spare_bytes = 32 << 20;
   const u64 room = runner.room_bytes() - std::min(runner.room_bytes(), spare_bytes);
   const EpochCalendar calendar(*job.algorithm->dataset, job.epoch, job.height);
-  const std::optional<double> seconds = calendar.seconds_until_outgrown(room, 30 * day_seconds);
+  const std::optional<double> seconds =
+      calendar.seconds_until_outgrown(room, job.algorithm->dataset->warning_days * day_seconds);
   if (!seconds) return;
   const double days = std::round(*seconds / day_seconds);
   log::warning("{} can mine this coin for {}: its dataset will then outgrow the card's {} MB of free memory",

@@ -41,8 +41,8 @@ class EpochOutlook {
   static void warn_if_outgrown(const DeviceRunner& runner, const Job& job);
 
   Rig& rig_;
-  std::tuple<const Algorithm*, u64, std::optional<u64>> seen_;  // with the epoch and the height
-  std::set<std::tuple<const DeviceRunner*, const Algorithm*, u64>> weighed_;
+  std::tuple<const Algorithm*, u64, std::optional<u64>> seen_;                // with the epoch and the height
+  std::set<std::tuple<const DeviceRunner*, const Algorithm*, u64>> weighed_;  // once an epoch, or else once a day
 };
 
 }  // namespace warpminer

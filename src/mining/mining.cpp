@@ -200,7 +200,8 @@ bool Mining::watch_datasets(double now) {
   std::optional<PoolPatience::Sight> sight;
   if (job_ && job_->algorithm->dataset) {
     outlook_.look(*job_);
-    sight = {job_->pool, job_->epoch, rig_.part_building(), rig_.has_no_room()};
+    sight = {job_->pool, job_->epoch, rig_.part_building(), rig_.has_no_room(),
+             job_->algorithm->dataset->is_for_each_block};
   }
   const PoolPatience::Verdict verdict = patience_.watch(sight, [this] { return has_other_pool(true); }, now);
   if (!job_ && !pools_aside_.empty() && !has_other_pool(false)) patience_.cut_rests_short(now);

@@ -9,11 +9,15 @@ namespace warpminer {
 
 PoolPatience::Verdict PoolPatience::watch(const std::optional<Sight>& sight,
                                           const std::function<bool()>& has_other_pool, double now) {
+  constexpr u64 most_blocks_at_once = 3;
   const double elapsed = std::min(now - std::exchange(watched_at_, now), 0.5);
   if (!sight || set_aside(now).contains(sight->pool)) return {};
   if (!last_ || last_->pool != sight->pool) {
     cost_ = {.began = now};
     unfit_seconds_ = 0;
+    first_epoch_ = sight->epoch;
+  } else if (sight->is_for_each_block && sight->epoch - last_->epoch <= most_blocks_at_once) {
+    cost_.blocks += sight->epoch != last_->epoch;
   } else if (last_->epoch != sight->epoch && cost_.changes++ == 0) {
     cost_ = {.began = now, .changes = 1};
   }
@@ -30,7 +34,9 @@ PoolPatience::Verdict PoolPatience::watch(const std::optional<Sight>& sight,
   }
   // Another program may be about to free the memory, or the pool to change its coin.
   unfit_seconds_ += elapsed;
-  return {.ends_run = unfit_seconds_ > policy_.idle_seconds};
+  // A height that came by mistake stays until the next block, which may take minutes.
+  const bool awaits_block = sight->is_for_each_block && sight->epoch != first_epoch_;
+  return {.ends_run = unfit_seconds_ > (awaits_block ? 20 : 1) * policy_.idle_seconds};
 }
 
 // A switching pool that costs less than a twentieth of the time gets no word.
@@ -38,7 +44,11 @@ PoolPatience::Verdict PoolPatience::weigh_changes(PoolId pool, const std::functi
                                                   double now) {
   constexpr int fewest_changes = 3;
   const double seconds = now - cost_.began;
-  if (seconds > 20 * policy_.idle_seconds) cost_ = {.began = now};
+  if (seconds > 20 * policy_.idle_seconds) {
+    // No chain has blocks so fast that their tables take half of the time.
+    const bool races = cost_.blocks >= fewest_changes && cost_.lost_seconds >= seconds / 2;
+    cost_ = races ? Cost{cost_.began, cost_.changes + cost_.blocks, 0, cost_.lost_seconds} : Cost{.began = now};
+  }
   if (cost_.changes < fewest_changes || cost_.lost_seconds < policy_.idle_seconds) return {};
 
   const Cost cost = std::exchange(cost_, {.began = now});

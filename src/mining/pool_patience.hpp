@@ -17,6 +17,7 @@ class PoolPatience {
     u64 epoch = 0;
     double part_building = 0;  // of its devices
     bool fits_none = false;
+    bool is_for_each_block = false;  // so the next epochs come by themselves
   };
 
   struct Verdict {
@@ -49,6 +50,7 @@ class PoolPatience {
   struct Cost {
     double began = 0;
     int changes = 0;
+    int blocks = 0;  // new ones, each with its table, which are no changes
     double lost_seconds = 0;
   };
 
@@ -58,6 +60,7 @@ class PoolPatience {
   FaultPolicy policy_;
   std::map<PoolId, Rest> rests_;
   std::optional<Sight> last_;
+  u64 first_epoch_ = 0;  // of the present pool
   double watched_at_ = 0;
   double unfit_seconds_ = 0;
   Cost cost_;

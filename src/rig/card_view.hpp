@@ -12,7 +12,8 @@ struct CardView {
   std::string reason;               // for either, or what else the operator should know
   Hold cause = Hold::none;
   std::optional<double> joules;
-  std::string refusal;  // of a power limit, a locked core clock or a memory offset that is wanted now
+  std::string refusal;     // of a power limit, a locked core clock or a memory offset that is wanted now
+  bool is_shared = false;  // with another worker, which must not lose its memory to a second table
 };
 
 struct CardUse {

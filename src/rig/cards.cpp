@@ -94,6 +94,7 @@ void Cards::tend(double now) {
     }
     CardView view = card.guard.judge(use, now);
     view.is_settled &= has_its_settings;
+    view.is_shared = card.users.size() > 1;
     view = under_schedule(view);
     for (DeviceRunner* runner : card.users) runner->set_card_view(view);
     keeper_->ask(uuid, card.guard.wishes());

@@ -18,7 +18,7 @@ class DatasetLog {
   void progress(const Algorithm& algorithm, u64 epoch, double part, double now);
   void too_large(const std::string& shortage, const Algorithm& algorithm, u64 epoch);
 
-  void built(const Algorithm& algorithm, const message::Prepared& news);
+  void built(const Algorithm& algorithm, const message::Prepared& news, bool is_first, bool wants_second_table);
   void mended(u64 items) const;
   void spoiled() const;
 
@@ -26,7 +26,8 @@ class DatasetLog {
   std::string label_;
   std::string full_label_;
   double next_progress_ = 0;
-  std::string too_large_;  // the dataset's name
+  std::string too_large_;  // the algorithm, and the dataset's size
+  bool told_of_pauses_ = false;
 };
 
 }  // namespace warpminer

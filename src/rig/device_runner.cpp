@@ -37,6 +37,8 @@ bool DeviceRunner::is_building() const {
 
 bool DeviceRunner::lacks_dataset() const {
   if (algorithm_ == nullptr || !algorithm_->dataset || paused_ || !is_member_) return false;
+  // Such a table is built all the time, at the clocks of mining, and what that spoils of it is mended.
+  if (algorithm_->dataset->is_for_each_block) return false;
   return workers_.empty() || std::ranges::any_of(workers_, [](const WorkerLink& worker) {
            return !worker.dataset().is_tested() || worker.dataset().is_lacking();
          });
@@ -76,8 +78,19 @@ DeviceState DeviceRunner::state() const {
 }
 
 std::string DeviceRunner::building_reason() const {
+  const Dataset& dataset = *algorithm_->dataset;
+  const double percent = std::floor(100 * part_built());
+  if (dataset.is_for_each_block) return fmt::format("building the table of block {}, {:.0f}%", *epoch_, percent);
+  if (dataset.file != nullptr && waits_for_cache_) return fmt::format("waits for {}", dataset.file->name);
+  if (dataset.file != nullptr) return fmt::format("copying {}, {:.0f}%", dataset.file->name, percent);
   if (waits_for_cache_) return fmt::format("waits for the cache of epoch {}", *epoch_);
-  return fmt::format("building the dataset of epoch {}, {:.0f}%", *epoch_, std::floor(100 * part_built()));
+  return fmt::format("building the dataset of epoch {}, {:.0f}%", *epoch_, percent);
+}
+
+CudaSetup DeviceRunner::setup() const {
+  CudaSetup wanted = device_.setup(*algorithm_);
+  wanted.second_table &= !card_.is_shared;
+  return wanted;
 }
 
 std::string DeviceRunner::reason(double now) const {
@@ -158,7 +171,7 @@ void DeviceRunner::load(const Algorithm& algorithm) {
   }
   announced_batch_ = 0;
   forget_workers();
-  for (WorkerLink& worker : workers_) worker.load(algorithm, device_.setup(algorithm));
+  for (WorkerLink& worker : workers_) worker.load(algorithm, setup());
 }
 
 void DeviceRunner::set_card_settings(const CardPlan& plan) {
@@ -176,7 +189,10 @@ void DeviceRunner::start_search(std::optional<u64> epoch) {
 }
 
 void DeviceRunner::set_card_view(const CardView& view) {
-  card_ = view;
+  const bool was_shared = std::exchange(card_, view).is_shared;
+  const Dataset* const dataset = algorithm_ != nullptr && algorithm_->dataset ? &*algorithm_->dataset : nullptr;
+  const bool has_use_for_two = dataset != nullptr && (dataset->is_for_each_block || dataset->file != nullptr);
+  if (card_.is_shared != was_shared && has_use_for_two) load(*algorithm_);
   if (card_.hold) stop_workers();
 }
 
@@ -241,7 +257,7 @@ void DeviceRunner::start_workers() {
       WorkerLink& worker =
           workers_.emplace_back(device_.gpu ? start_gpu_worker(*device_.gpu) : start_cpu_worker(platform_),
                                 platform_.faults, device_.rate_window_seconds);
-      worker.load(*algorithm_, device_.setup(*algorithm_));
+      worker.load(*algorithm_, setup());
       worker.start_search(epoch_);
     }
   } catch (const std::system_error& error) {
@@ -282,7 +298,7 @@ void DeviceRunner::take_dataset_news(const WorkerLink::News& news) {
   if (is_building() && part_built() > 0) dataset_log_.progress(*algorithm_, *epoch_, part_built(), now_);
   if (news.built) {
     room_bytes_ = news.built->room_bytes;
-    dataset_log_.built(*algorithm_, *news.built);
+    dataset_log_.built(*algorithm_, *news.built, news.passed_self_test, setup().second_table);
   }
   if (news.mended_items != 0) {
     dataset_faults_++;

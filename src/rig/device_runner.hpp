@@ -111,6 +111,7 @@ class DeviceRunner {
   [[nodiscard]] bool is_starting() const;
   [[nodiscard]] double part_built() const;
   [[nodiscard]] std::string building_reason() const;
+  [[nodiscard]] CudaSetup setup() const;
   [[nodiscard]] std::string reason(double now) const;
   void start_workers();
   void forget_workers();

@@ -9,7 +9,7 @@
 namespace warpminer {
 
 Rig::Rig(const Platform& platform, const std::vector<Device>& devices)
-    : faults_(platform.faults), verifier_(devices.size(), std::min(usable_cores(), 4U)) {
+    : faults_(platform.faults), caches_(platform.data_file), verifier_(devices.size(), std::min(usable_cores(), 4U)) {
   devices_.reserve(devices.size());
   for (const Device& device : devices) devices_.emplace_back(platform, device, devices_.size(), verifier_);
 }
@@ -63,6 +63,7 @@ void Rig::load(const Algorithm& algorithm) {
   if (std::exchange(algorithm_, &algorithm) == &algorithm) return;
   epoch_ = foreseen_epoch_ = std::nullopt;
   cache_.reset();
+  easiest_chance_ = 1;
   for (DeviceRunner& device : devices_) device.load(algorithm);
 }
 
@@ -78,9 +79,12 @@ void Rig::search(Search search) {
 
 void Rig::tend_caches(double now) {
   const auto key = [&](std::optional<u64> epoch) {
-    return epoch ? std::optional(Caches::Key{algorithm_, *epoch}) : std::nullopt;
+    return epoch ? std::optional(Caches::Key{algorithm_, algorithm_->dataset->epoch_of_cache(*epoch)}) : std::nullopt;
   };
-  cache_ = caches_.tend(key(epoch_), key(foreseen_epoch_), now);
+  const SealedMemory::Shared earlier = std::exchange(cache_, caches_.tend(key(epoch_), key(foreseen_epoch_), now));
+  if (earlier == nullptr || earlier == cache_) return;
+  // Its file has changed, so neither what the cards hold nor what the CPU made of their hits can be trusted.
+  for (DeviceRunner& device : devices_) device.start_afresh();
 }
 
 // The limit on shares is one chance for all devices, so that a fast one loses none while the rig is within it.
@@ -100,7 +104,8 @@ Feed Rig::next_feed() {
   searching = std::max<size_t>(searching, 1);
   const double audit_rate = search_.audit_rate(*hash_seconds, searching);
   most_shares_per_second_ = most_share_rate(*hash_seconds, searching, audit_rate);
-  feed.aim = {.audit_rate = audit_rate, .easiest_chance = speed > 0 ? most_shares_per_second_ / speed : 1};
+  if (speed > 0) easiest_chance_ = most_shares_per_second_ / speed;
+  feed.aim = {.audit_rate = audit_rate, .easiest_chance = easiest_chance_};
   return feed;
 }
 

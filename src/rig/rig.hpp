@@ -87,6 +87,7 @@ class Rig {
   std::optional<u64> foreseen_epoch_;
   SealedMemory::Shared cache_;
   double most_shares_per_second_ = 0;
+  double easiest_chance_ = 1;  // it outlasts a pause in which all cards build
 };
 
 }  // namespace warpminer

@@ -12,9 +12,11 @@ Debt WorkerLink::debt() const {
           .batch_seconds = batch_seconds()};
 }
 
+bool WorkerLink::counts_pauses() const { return algorithm_->dataset->is_for_each_block && dataset_.is_tested(); }
+
 // A report that is still being verified is no silence.
 double WorkerLink::counted_rate(double now) const {
-  if (dataset_.is_lacking()) return 0;
+  if (dataset_.is_lacking() && !counts_pauses()) return 0;
   return counted_.rate(uncounted_reports_ != 0 ? last_report_ : now, 1 + 2 * batch_seconds());
 }
 
@@ -186,11 +188,12 @@ void WorkerLink::take_dataset_news(const message::Any& received, News& news) {
   if (const auto* preparing = std::get_if<message::Preparing>(&received)) {
     news.is_alive |= dataset_.hear(*preparing);
   } else if (const auto* prepared = std::get_if<message::Prepared>(&received)) {
+    const bool was_pause = counts_pauses();
     news.passed_self_test |= !dataset_.is_tested();
     news.mended_items += prepared->mended_items;
     if (!dataset_.hear(*prepared)) return;
     news.built = *prepared;
-    restart_rates(prepared->time);
+    if (!was_pause) restart_rates(prepared->time);
   } else if (const auto* too_large = std::get_if<message::TooLarge>(&received)) {
     if (!dataset_.hear(*too_large, monotonic_seconds() + memory_seconds_)) return;
     news.lacks_memory = true;

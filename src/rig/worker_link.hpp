@@ -95,6 +95,7 @@ class WorkerLink {
 
   [[nodiscard]] double batch_seconds() const;
   [[nodiscard]] u64 piece_size() const;
+  [[nodiscard]] bool counts_pauses() const;  // in its rates, as a table for each block is a part of mining
   void drop_pieces();
   bool send_orders();  // true if none is left
   bool send_cache(const SealedMemory::Shared& cache);

@@ -15,6 +15,8 @@ TEST(ClosedMiners, SpellingsActAsOurs) {
   const std::pair<std::string, std::string> cases[]{
       {"--pool ssl://b.example:2 --username me --password x", "-o stratum+ssl://b.example:2 -u me -p x"},
       {"--algorithm rvn", "-a kawpow"},
+      {"--verthash_file=v.dat --ergo-prebuild 1", "--verthash-data v.dat"},
+      {"--verthash-dat-path v.dat --no-verthash-data_verification", "--data-file v.dat"},
       {"--temperature-limit 80 --temperature-start 60 --pl 130", "--max-temp 80 --resume-temp 60 --plimit 130"},
       {"--temp-limit tc[60-70]tm[105-115]", "--max-temp 70 --resume-temp 60 --max-mem-temp 115"},
       {"--temp-limit tm[105-115]", "--max-mem-temp 115"},
@@ -55,6 +57,7 @@ TEST(ClosedMiners, MistakesAndClashesGetTheCure) {
       {pool + "--temp-limit tc[60-70],tc[50-60]", "rules in --cards"},
       {pool + "--temp-limit 70", "--max-temp 70"},
       {pool + "--temp-limit tc[70-60]x", "--max-temp"},
+      {pool + "--gen-verthash-data v.dat", "--self-test -a verthash"},
       {pool + "--tls on", "stratum+ssl://"},
       {pool + "--script-crash reboot", "--on-event"},
       {pool + "--api-bind-http 0.0.0.0:4067", "--http-token"},

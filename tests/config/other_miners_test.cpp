@@ -39,13 +39,12 @@ TEST(PublishedSettings, AreTakenOrRefusedWithTheCure) {
 TEST(OtherMiners, OptionsWithoutEffectGetOneNotice) {
   const std::string all =
       "--coinbase-sig x --segwit --donate 1 --donation 1 --no-donation --eco --hwmonitor --no-cpu-verify -g 2 -X 20 -C "
-      "--broken-neo-wallet -H 2 --loop-pools --randomize --hash-meter --bell --stratum-keepalive --data-file x "
-      "--verify "
+      "--broken-neo-wallet -H 2 --loop-pools --randomize --hash-meter --bell --stratum-keepalive --verify "
       "--single-memory 1 -v 8 --no-getwork";
   const Words notices = parse(pool + all).notices;
   ASSERT_EQ(notices.size(), 1U);
   EXPECT_EQ(std::ranges::count(split(notices[0]), true, [](const std::string& word) { return word.starts_with("--"); }),
-            23);
+            22);
   EXPECT_EQ(parse(pool + all + " --print-config").text, parse(pool + "--print-config").text);
 }
 
