@@ -32,7 +32,7 @@ constexpr Lack lacks[]{
     {" lyra2h lyra2z330 abelian alephium blake3 ethashb3 mtp mtp-tcr nexapow progpow progpow-veil progpow-veriblock"
      " sha256ton sha3x tensority xelishash xelishashv2 zil ",
      ""},
-    {" autolykos2 octopus ", ""},
+    {" octopus ", ""},
 };
 
 }  // namespace
@@ -54,6 +54,7 @@ double Listing::rough_rate(double clocks_per_second, double bytes_per_second) co
 std::span<const Listing> catalogue() {
   static const Listing all[]{
       {"allium", hardly, {"garlicoin", "grlc"}, "0.5 GB", 2000},
+      {"autolykos2", gpus, {"ergo", "erg"}, "7.8 GB", 110, 3000},
       {"blake", asics, {}, "", 13},
       {"blakecoin", asics, {"blc"}, "", 7},
       {"bmw", no_more, {}, "", 12},
@@ -84,6 +85,7 @@ std::span<const Listing> catalogue() {
       {"sha256d", asics, {"btc"}, "", 30},
       {"sha3d", hardly, {}, "", 95},
       {"sha3t", hardly, {}, "", 140},
+      {"verthash", gpus, {"vertcoin", "vtc"}, "1.5 GB", 5000, 380000},
       {"xelishashv3", gpus, {"xel"}, "any", 1e6, 7e7},
   };
   return all;

@@ -49,6 +49,9 @@ class Divisor {
   u32 inverse_;
 };
 
+// What a CheckedTable takes of a card, with room for the driver's rounding.
+constexpr u64 checked_table_bytes(u32 items) { return u64{items} * sizeof(Item) + (4 << 20); }
+
 // All that a dataset is made from, beside the cache's bytes.
 struct Shape {
   u32 cache_items = 0;

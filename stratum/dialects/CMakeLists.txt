@@ -1,1 +1,1 @@
-warpminer_library(dialects USES warpminer_client warpminer_getwork warpminer_solo)
+warpminer_library(dialects USES warpminer_client warpminer_getwork warpminer_primitives warpminer_solo)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stratum/client/dialect.hpp"
+#include "stratum/rpc/rpc_reply.hpp"
 #include "stratum/transport/network.hpp"
 
 namespace warpminer {
@@ -14,10 +15,14 @@ struct DialectInfo {
   DialectFactory open = nullptr;
   HttpSessionFactory getwork = nullptr;  // for a server that builds the block; null if there is only Stratum
   HttpSessionFactory solo = nullptr;     // for --coinbase-addr; the same, where only nodes build blocks
+
+  // For a node that takes a block in another way than by JSON-RPC. Throws SessionEnd.
+  std::unique_ptr<RpcCall> (*send_block)(Network&, const SessionContext&, const BlockCall&) = nullptr;
 };
 
 extern const DialectInfo bitcoin_dialect;
 extern const DialectInfo cryptonite_dialect;
+extern const DialectInfo ergo_dialect;
 extern const DialectInfo ethereumstratum_dialect;
 extern const DialectInfo ethproxy_dialect;
 extern const DialectInfo ironfish_dialect;

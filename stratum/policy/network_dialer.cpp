@@ -15,6 +15,8 @@ std::unique_ptr<Session> NetworkDialer::open(SessionContext& context, const Rout
 }
 
 std::unique_ptr<RpcCall> NetworkDialer::send(const SessionContext& context, const BlockCall& call) {
+  const DialectInfo& dialect = dialect_named(context.settings.dialects().front());
+  if (dialect.send_block != nullptr) return dialect.send_block(network_, context, call);
   auto client = std::make_unique<RpcClient>(network_, context, context.settings.address);
   client->start(call.method, call.params);
   return client;

@@ -132,8 +132,12 @@ void RpcClient::start(std::string_view method, const Json& params, std::optional
   Json call = Json::object({{"id", 1}, {"method", method}, {"params", params}});
   // Ethereum's nodes insist on version 2, while Bitcoin's would then report their errors in another way.
   if (method.starts_with("eth_") || method.starts_with("net_")) call.set("jsonrpc", "2.0");
-  request_ = call.dump();
-  context_.dump('>', request_);
+  is_rest_ = is_route(method);
+  request_ = !is_rest_ ? call.dump() : params.is_null() ? "" : params.dump();
+  context_.dump('>', is_rest_ ? fmt::format("{} {}", method, request_) : request_);
+  std::string url = address().http_url().reveal();
+  if (is_rest_) url = url.substr(0, url.find_last_not_of('/') + 1).append(method);
+  curl_easy_setopt(transfer_.handle(), CURLOPT_URL, url.c_str());
   body_.clear();
   headers_.clear();
   too_long_ = false;
@@ -141,6 +145,7 @@ void RpcClient::start(std::string_view method, const Json& params, std::optional
   curl_easy_setopt(transfer_.handle(), CURLOPT_TIMEOUT_MS, long(1000 * seconds));
   curl_easy_setopt(transfer_.handle(), CURLOPT_POSTFIELDSIZE_LARGE, curl_off_t(request_.size()));
   curl_easy_setopt(transfer_.handle(), CURLOPT_POSTFIELDS, request_.data());
+  if (request_.empty()) curl_easy_setopt(transfer_.handle(), CURLOPT_HTTPGET, 1L);
   transfer_.start();
 }
 
@@ -163,6 +168,19 @@ Json RpcClient::parse_body(long status) const {
                                              server, status, flaw));
 }
 
+// An error is {"error": STATUS, "reason": ..., "detail": ...}, or plain text if it is not the API's own.
+Json RpcClient::parse_rest_body(long status) const {
+  Json body;
+  try {
+    body = Json::parse_exactly(body_);
+  } catch (const JsonError&) {  // NOLINT(bugprone-empty-catch): the status then says all
+  }
+  if (status == 200 && body.is_object() && body["error"].is_null()) return Json::object({{"id", 1}, {"result", body}});
+  const std::string_view words = body["detail"].string().value_or(body["reason"].string().value_or(""));
+  const std::string message = words.empty() ? fmt::format("HTTP {}: {}", status, trimmed(body_)) : std::string(words);
+  return Json::object({{"id", 1}, {"error", Json::object({{"code", status}, {"message", message}})}});
+}
+
 std::optional<RpcReply> RpcClient::finish() {
   try {
     if (!transfer_.finish()) return std::nullopt;
@@ -176,7 +194,7 @@ std::optional<RpcReply> RpcClient::finish() {
   context_.dump('<', trimmed(body_));
   check_status(status, address().host_and_port());
   // Nodes put their errors in the body of a 404 or a 500.
-  RpcReply reply{parse_body(status), std::move(headers_)};
+  RpcReply reply{is_rest_ ? parse_rest_body(status) : parse_body(status), std::move(headers_)};
   std::string().swap(body_);
   if (const std::string_view state = unreadiness(reply); !state.empty()) {
     throw SessionEnd(Kind::failed, fmt::format("the node at {} {} (it says: {})", address().host_and_port(), state,

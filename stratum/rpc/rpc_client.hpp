@@ -1,4 +1,5 @@
-// JSON-RPC over HTTP, one call at a time.
+// JSON-RPC over HTTP, one call at a time. A method that starts with a slash is a route of a REST API instead, as Ergo's
+// nodes have: it is fetched, or is posted its params if there are any, and its reply is given JSON-RPC's form.
 #pragma once
 
 #include "stratum/rpc/rpc_reply.hpp"
@@ -15,6 +16,8 @@ class RpcClient final : public RpcCall {
   RpcClient(Network& network, const SessionContext& context, const PoolAddress& address,
             size_t max_reply_bytes = small_reply_bytes);
 
+  static bool is_route(std::string_view method) { return method.starts_with('/'); }
+
   // Throws SessionEnd if the cookie cannot be read.
   void start(std::string_view method, const Json& params, std::optional<double> timeout = std::nullopt);
   void cancel() { transfer_.cancel(); }
@@ -29,6 +32,7 @@ class RpcClient final : public RpcCall {
   static size_t take_header(char* data, size_t size, size_t count, void* client) noexcept;
   void set_login();
   [[nodiscard]] Json parse_body(long status) const;
+  [[nodiscard]] Json parse_rest_body(long status) const;
 
   const SessionContext& context_;
   const size_t max_reply_bytes_;
@@ -37,6 +41,7 @@ class RpcClient final : public RpcCall {
   std::string body_;
   std::map<std::string, std::string> headers_;
   bool too_long_ = false;
+  bool is_rest_ = false;
   Transfer transfer_;
 };
 

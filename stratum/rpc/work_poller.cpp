@@ -15,6 +15,8 @@ constexpr double long_poll_timeout = 900;
 constexpr double long_poll_spacing = 1;  // for a server that answers at once with nothing new
 constexpr double least_spacing = 0.02;
 
+constexpr const char* tells_no_rate = "The server does not tell the network's hash rate, so --max-rate has no effect";
+
 // Throws std::invalid_argument.
 PoolAddress resolve(const PoolAddress& base, std::string_view where) {
   if (where.empty()) return base;
@@ -35,7 +37,12 @@ WorkPoller::WorkPoller(Network& network, const SessionContext& context, std::str
       params_(std::move(params)),
       max_reply_bytes_(max_reply_bytes),
       fetcher_(network, context, context.settings.address, max_reply_bytes) {
-  if (context.settings.network_rate.max > 0) rate_fetcher_.emplace(network, context, context.settings.address);
+  if (context.settings.network_rate.max <= 0) return;
+  if (RpcClient::is_route(method_)) {
+    context.say(Level::warning, tells_no_rate);
+  } else {
+    rate_fetcher_.emplace(network, context, context.settings.address);
+  }
 }
 
 void WorkPoller::long_poll(std::string_view where, Json params) {
@@ -95,7 +102,7 @@ void WorkPoller::step_network_rate(double now) {
   if (rate != network_rate_) fetch_within(0, now);  // it travels with a job
   network_rate_ = rate;
   if (rate) return;
-  context_.say(Level::warning, "The server does not tell the network's hash rate, so --max-rate has no effect");
+  context_.say(Level::warning, tells_no_rate);
   rate_fetcher_.reset();
 }
 

@@ -23,6 +23,18 @@ bool is_merged(ByteView header) {
   return header.size() != bitcoin_layout::size || (load_le<u32>(&header[bitcoin_layout::version]) & auxpow) != 0;
 }
 
+// A hash that needs a dataset cannot be computed here. So a header may be its work, unless another hash accounts for
+// it.
+bool may_be_our_work(ByteView header, const Target& target, const PoolSettings& settings) {
+  if (!settings.algorithm->dataset) return meets(settings.algorithm->reference(header), target);
+  constexpr double no_accident = 1e-6;
+  return target.probability() > no_accident ||
+         std::ranges::none_of(settings.all_algorithms, [&](const Algorithm* other) {
+           return !other->dataset && other->layout.message_size == header.size() &&
+                  other->layout.goal == GoalKind::target && meets(other->reference(header), target);
+         });
+}
+
 }  // namespace
 
 void require_success(const RpcReply& reply, std::string_view method, const SessionContext& context) {
@@ -118,7 +130,7 @@ void NodeChecks::take_header(const RpcReply& reply) {
 
   const std::optional<Target> target = Target::from_nbits(load_le<u32>(&header[bitcoin_layout::bits]));
   if (target && !is_merged(header)) {
-    if (meets(context_.settings.algorithm->reference(header), *target)) {
+    if (may_be_our_work(header, *target, context_.settings)) {
       context_.memory.chain_has_our_hash = true;
       return propose();
     }

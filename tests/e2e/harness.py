@@ -38,7 +38,7 @@ def quick_algorithms(listing):
     """The names that --list-algos gives, but only the quickest of those whose caches take seconds, and three chains."""
     names = [line.split()[0] for line in listing.splitlines()[1:]]
     files = (DATA / "vectors").glob("*.json")
-    slow = {path.stem for path in files if re.search('"(epochs|cache_items)"', path.read_text())}
+    slow = {path.stem for path in files if re.search('"(epochs|cache_items)"', path.read_text())} | {"verthash"}
     slow |= chain_names() - {"hmq1725", "x16r", "x21s"}
     return [name for name in names if name not in slow or name == "meraki"]
 
@@ -192,7 +192,7 @@ class MinerTest(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
         self.program = WARPMINER
-        self.env = {"XDG_STATE_HOME": folder.name}
+        self.env = {"XDG_STATE_HOME": folder.name, "XDG_CACHE_HOME": folder.name}
 
     def simulate(self, cards, **state):
         """From here on the test runs warpminer-simulated, which has these cards and also knows `-a toy`."""

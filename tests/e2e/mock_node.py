@@ -31,9 +31,19 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def do_GET(self):
+        self.serve_route(None)
+
+    def serve_route(self, body):
+        self.server.node.requests.append(Request(self.path, "", self.command, body, ""))
+        self.send_raw(self.server.node.answer_route(self.path, body), {})
+
     def do_POST(self):
         node = self.server.node
         call = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if "method" not in call:
+            self.serve_route(call)
+            return
         login = base64.b64decode(self.headers.get("Authorization", "")[len("Basic ") :]).decode()
         request = Request(self.path, login, call["method"], call["params"], call.get("jsonrpc"))
         node.requests.append(request)
@@ -41,6 +51,9 @@ class Handler(BaseHTTPRequestHandler):
         reply = node.answer(request, headers)
         if not isinstance(reply, Raw):
             reply = Raw(200, json.dumps({"id": call["id"], "result": reply, "error": None}).encode())
+        self.send_raw(reply, headers)
+
+    def send_raw(self, reply, headers):
         if not reply.status:
             self.close_connection = True
             return
@@ -92,6 +105,10 @@ class MockNode:
     def answer(self, request, headers):
         """Returns the call's result, or a Raw. It may add to the headers."""
         raise NotImplementedError
+
+    def answer_route(self, path, body):
+        """The same for a request that is no JSON-RPC, and whose body is None if it has none. Returns a Raw."""
+        return Raw(405, b"only JSON-RPC is served")
 
 
 def swap_words(data):

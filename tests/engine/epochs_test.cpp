@@ -69,6 +69,13 @@ TEST(EpochCalendar, TellsWhenADatasetOutgrowsTheMemory) {
   EXPECT_EQ(calendar("kawpow", 627, std::nullopt).seconds_until_outgrown(room, 30 * day), 60);
 }
 
+TEST(EpochCalendar, AnEightGigabyteCardHearsOfErgosNextStep) {
+  const double horizon = find_algorithm("autolykos2")->dataset->warning_days * day;
+  const EpochCalendar ergo = calendar("autolykos2", 1'945'600, 1'945'600);
+  EXPECT_EQ(ergo.seconds_until_outgrown(u64{7800} << 20, horizon), 51'200 * 120);
+  EXPECT_EQ(ergo.seconds_until_outgrown(u64{9700} << 20, horizon), std::nullopt);
+}
+
 struct Patience : testing::Test {
   // The first verdict that says anything, or an empty one after so many seconds.
   PoolPatience::Verdict watch(double seconds, const std::function<PoolPatience::Sight()>& sight) {
@@ -101,6 +108,13 @@ TEST_F(Patience, TheLastPoolEndsTheRunAfterHalfAMinuteInWhichNothingFits) {
   EXPECT_TRUE(watch(2, too_large).ends_run);
 }
 
+TEST_F(Patience, AHeightThatJumpsOutOfReachIsWaitedOutForSomeBlocks) {
+  watch(1, [] { return PoolPatience::Sight{1, 5, 0, false, true}; });
+  const auto jumped = [] { return PoolPatience::Sight{1, 5'000'000, 0, true, true}; };
+  EXPECT_FALSE(watch(590, jumped).ends_run);
+  EXPECT_TRUE(watch(20, jumped).ends_run);
+}
+
 TEST_F(Patience, AnyOtherIsSetAsideAtOnceAndTriedEverMoreSeldom) {
   has_other_pool = true;
   for (const int pause : {300, 600, 1200, 2400, 2400}) {
@@ -126,6 +140,18 @@ TEST_F(Patience, ASwitchingPoolIsKeptAndOneSlowBuildIsNoFlipping) {
   EXPECT_EQ(watch_flips(10'000, 400).warning, "");
   EXPECT_NE(watch_flips(1000, 60).warning, "");
   EXPECT_TRUE(patience.set_aside(now).empty());
+}
+
+TEST_F(Patience, ATableForEachBlockIsNoFlippingUnlessTheHeightsRaceOrGoToAndFro) {
+  const auto watch_blocks = [&](double block_seconds, u64 heights) {
+    return watch(3000, [&] {
+      const double building = std::fmod(now, block_seconds) < 10 ? 1 : 0;
+      return PoolPatience::Sight{1, u64(now / block_seconds) % heights, building, false, true};
+    });
+  };
+  EXPECT_EQ(watch_blocks(40, 1000).warning, "");
+  EXPECT_NE(watch_blocks(40, 2).warning, "");
+  EXPECT_NE(watch_blocks(12, 1000).warning, "");
 }
 
 }  // namespace

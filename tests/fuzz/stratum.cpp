@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "stratum/client/stratum_client.hpp"
+#include "stratum/dialects/ergo.hpp"
 #include "stratum/dialects/table.hpp"
 
 namespace warpminer {
@@ -19,7 +20,11 @@ constexpr Dataset some_dataset{
     .height_of = [](const Hash256& seed) { return seed[0] < 0xd0 ? std::optional(u64{seed[0]} << 16) : std::nullopt; },
 };
 
+const Algorithm ergo_like{
+    .name = "autolykos2", .pool = {.dialects = {"ergo"}, .counts_hashes = true}, .dataset = some_dataset};
+
 const Algorithm algorithms[]{
+    ergo_like,
     {.name = "bitcoin"},
     {.name = "cryptonite", .pool = {.dialects = {"cryptonite"}}},
     {.name = "quantus",
@@ -75,11 +80,21 @@ void converse(std::string_view stream, const Algorithm& algorithm) {
   require(verdicts == shares);
 }
 
+void read_as_ergos_candidate(std::string_view text) {
+  try {
+    const ergo::Candidate job(Json::parse_exactly(text), {.algorithm = &ergo_like}, false);
+    require(job.first_nonce <= job.last_nonce && job.target.probability() > 0 && job.payee == printable(job.payee));
+  } catch (const JsonError&) {  // NOLINT(bugprone-empty-catch): these are the declared ways to refuse it
+  } catch (const Malformed&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
+
 }  // namespace
 }  // namespace warpminer
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace warpminer;
   for (const Algorithm& algorithm : algorithms) converse({data, size}, algorithm);
+  read_as_ergos_candidate({data, size});
   return 0;
 }

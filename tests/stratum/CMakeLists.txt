@@ -1,5 +1,6 @@
 warpminer_test(stratum
-  SOURCES dag_coins_test.cpp dag_test.cpp dialect_transcripts_test.cpp http_test.cpp quantus_test.cpp servers_test.cpp source_test.cpp
+  SOURCES dag_coins_test.cpp dag_test.cpp dialect_transcripts_test.cpp ergo_test.cpp http_test.cpp
+    quantus_test.cpp servers_test.cpp source_test.cpp
     stratum_test.cpp xelis_test.cpp
   USES warpminer_demo warpminer_policy warpminer_registry
   LABELS threads)

@@ -61,6 +61,7 @@ TEST(Transcripts, EveryAlgorithmRebuildsTheSharesThatAPoolAccepted) {
   for (const Algorithm* algorithm : all_algorithms()) {
     if (algorithm->pool.dialects != PoolRules().dialects || unrecorded.contains(algorithm->name)) continue;
     if (std::ranges::count(chain_algorithms(), algorithm) != 0) continue;  // twelve of them stand for all
+    if (algorithm->dataset) continue;  // verthash's shares are judged by a mock, in tests/e2e
     EXPECT_TRUE(replayed.contains(algorithm->name)) << algorithm->name << " needs a file in tests/data/transcripts";
   }
 }

@@ -31,6 +31,7 @@
 //   idle_seconds, ledger_seconds   in place of main.cpp's FaultPolicy
 //   cache_seconds, hash_seconds   what the cache of `toyset` takes, which may change at any time, and its reference
 //   only_toys      true: there are no other algorithms
+//   small_verthash   true: `verthash` has the small file of its vectors
 //   toyset_name    another name for `toyset`, for the manual's pictures
 //   alerts   an object with members of AlertTimes (src/alerts/times.hpp), in place of main.cpp's
 #pragma once

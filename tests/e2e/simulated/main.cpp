@@ -47,6 +47,10 @@ std::vector<const Algorithm*> algorithms() {
   if (!machine_state()["only_toys"].boolean().value_or(false)) {
     known.insert(known.end(), all_algorithms().begin(), all_algorithms().end());
   }
+  if (machine_state()["small_verthash"].boolean().value_or(false)) {
+    std::erase(known, find_algorithm("verthash"));
+    known.push_back(&small_verthash());
+  }
   return known;
 }
 

@@ -24,6 +24,7 @@ class SimulatedSearcher final : public Searcher {
   SimulatedSearcher(int card, const Algorithm& algorithm, const CudaSetup& setup)
       : card_(card),
         dataset_(algorithm.dataset),
+        second_table_(setup.second_table),
         is_toy_(&algorithm == &toy() || &algorithm == &toy_dataset()),
         cpu_(algorithm.cpu(InstructionSet::sse2)),
         limits_(cpu_->limits()) {
@@ -48,7 +49,8 @@ class SimulatedSearcher final : public Searcher {
     if (!ends_.empty()) throw CudaError("it is prepared with a batch in flight");
     const Json state = card_state(card_);
     if (epoch_ != work.epoch) allocate(work.epoch, state);
-    const Preparation done = part_ < 1 ? build_slice(state) : Preparation();
+    Preparation done = part_ < 1 ? build_slice(state) : Preparation();
+    done.builds_ahead = builds_ahead_;
     cpu_->prepare(work, cache);
     period_ = work.height / period_blocks;
     return done;
@@ -113,6 +115,9 @@ class SimulatedSearcher final : public Searcher {
     if (const std::int64_t free = state["free_mb"].integer().value_or(needed); free < needed) {
       throw DatasetTooLarge(fmt::format("{} MB of device memory are needed and {} MB are free", needed, free));
     }
+    builds_ahead_ =
+        second_table_ && dataset_->is_for_each_block && state["free_mb"].integer().value_or(2 * needed) >= 2 * needed;
+    if (builds_ahead_) record(card_, "second-table");
     epoch_ = epoch;
     part_ = 0;
   }
@@ -133,6 +138,8 @@ class SimulatedSearcher final : public Searcher {
 
   int card_;
   std::optional<Dataset> dataset_;
+  bool second_table_;
+  bool builds_ahead_ = false;
   bool is_toy_;
   std::unique_ptr<Searcher> cpu_;
   BatchLimits limits_;

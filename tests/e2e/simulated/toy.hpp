@@ -15,7 +15,10 @@ constexpr bool toy_swaps(u64 nonce) { return (nonce / 2 * 0x9e3779b97f4a7c15) >>
 const Algorithm& toy_dataset();
 constexpr u64 period_blocks = 3;
 
-// What both share.
+// `verthash` on the small file of its vectors.
+const Algorithm& small_verthash();
+
+// What both toys share.
 Digest toy_digest(Hash256 seed, u64 nonce);
 void list_toy_hits(const Hash256& seed, const Goal& goal, NonceRange range, Hits& hits);
 

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "algos/registry.hpp"
 #include "base/clock.hpp"
 #include "cards.hpp"
 #include "toy.hpp"
@@ -100,6 +101,18 @@ const Algorithm& toy_dataset() {
       .cpu = [](InstructionSet) -> std::unique_ptr<Searcher> { return std::make_unique<ToySearcher>(); },
       .compiles_kernels = true,
   };
+  return algorithm;
+}
+
+const Algorithm& small_verthash() {
+  static Algorithm algorithm = *find_algorithm("verthash");
+  static KeptFile file = *algorithm.dataset->file;
+  file.sha256 = "f18ed3598d713805f2947b33beb044777d73ea36e9445958e49523b137ce0d8d";
+  file.other_folders = {};
+  algorithm.dataset->file = &file;
+  algorithm.dataset->sizes = [](u64) { return Dataset::Sizes{589'824, 1 << 20}; };
+  algorithm.known_answer.digest = "7f526c043b915389af3ac363a59dc71d58ee1d5b007880593f05a2510d62ee00";
+  algorithm.known_answer.nonce = 1156085391;
   return algorithm;
 }
 

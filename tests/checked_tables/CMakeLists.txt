@@ -1,0 +1,9 @@
+warpminer_test(checked_tables
+  SOURCES autolykos_test.cpp verthash_test.cpp
+  USES warpminer_registry
+  EXCLUDE "VertcoinsFile.*")
+
+# It takes seconds and 1.2 GB, all in hashing code that is built without sanitizers.
+if(NOT WARPMINER_SANITIZE)
+  warpminer_test_run(checked_tables_file checked_tables_test "VertcoinsFile.*")
+endif()
