@@ -160,6 +160,7 @@ struct Settings {
   CardLists cards;
   std::vector<CardRule> card_rules;  // without the settings that a flag overrides
   bool autotune = true;
+  int shared_kilobytes = 0;  // 0 for all that a card has
   bool second_table = true;
   std::string data_file;  // where to look first for an algorithm's kept file
   bool keep_clocks = false;

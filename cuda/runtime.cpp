@@ -40,6 +40,7 @@ Card open_card(int device, u32 shared_memory_limit) {
                       device_attribute(cudaDevAttrComputeCapabilityMinor, device),
       .multiprocessors = u32(device_attribute(cudaDevAttrMultiProcessorCount, device)),
       .shared_bytes = shared_memory_limit != 0 ? std::min(shared, shared_memory_limit) : shared,
+      .is_capped = shared_memory_limit != 0 && shared_memory_limit < shared,
   };
 }
 
@@ -50,8 +51,16 @@ u32 resident_blocks(const Card& card, const void* kernel, u32 threads, u32 share
   }
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, int(shared_bytes)),
         "loading a kernel");
+  if (card.is_capped) {
+    // The driver rounds this up to a split of shared memory and L1 cache that the card has.
+    const int whole = device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor, card.device);
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                               int(100 * card.shared_bytes) / whole),
+          "capping the shared memory");
+  }
   int blocks = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, int(threads), shared_bytes), "sizing a launch");
+  if (card.is_capped && shared_bytes != 0) blocks = std::min(blocks, int(card.shared_bytes / shared_bytes));
   return u32(blocks) * card.multiprocessors;
 }
 

@@ -23,7 +23,8 @@ struct Card {
   int device = 0;
   int architecture = 0;  // 86 for sm_86
   u32 multiprocessors = 0;
-  u32 shared_bytes = 0;  // the most that one block can have, if it is alone on its multiprocessor
+  u32 shared_bytes = 0;    // the most that one block can have, if it is alone on its multiprocessor
+  bool is_capped = false;  // all blocks of a multiprocessor together must do with that, as on a smaller card
 };
 
 // Makes the device current. A `shared_memory_limit` other than 0 caps Card::shared_bytes.

@@ -15,8 +15,7 @@ struct Device {
   u32 workers = 1;
   CardPlan card;
   bool autotune = true;
-  bool second_table = false;
-  bool meets_new_blocks = false;  // or else it has no use for the next block's table
+  u32 shared_memory_limit = 0;
   double rate_window_seconds = 10;
 
   [[nodiscard]] CudaSetup setup(const Algorithm& algorithm) const;
