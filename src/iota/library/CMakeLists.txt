@@ -5,6 +5,10 @@ add_library(warpminer_iota_entries OBJECT ccurl.cpp session.cpp)
 target_link_libraries(warpminer_iota_entries PUBLIC warpminer_iota)
 target_include_directories(warpminer_iota_entries PUBLIC ${PROJECT_SOURCE_DIR})
 
+add_library(warpminer_own_fmt OBJECT own_fmt.cpp)
+target_link_libraries(warpminer_own_fmt PRIVATE fmt::fmt)
+target_compile_options(warpminer_own_fmt PRIVATE -fno-inline)
+
 # Only the JDK's headers are needed. FindJNI looks for them in a list of folders that misses newer JDKs.
 find_package(Java QUIET COMPONENTS Development)
 if(Java_FOUND)
@@ -22,7 +26,7 @@ function(warpminer_iota_library name interface)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   add_library(${name} SHARED ${here}/${interface}/dcurl.cpp)
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${here};${here}/${interface}>")
-  target_link_libraries(${name} PRIVATE warpminer_iota_entries)
+  target_link_libraries(${name} PRIVATE warpminer_iota_entries warpminer_own_fmt)
   # nodelete: its threads outlive a dlclose() that comes without dcurl_destroy().
   target_link_options(${name} PRIVATE LINKER:--version-script=${here}/exports.map,--as-needed,-z,nodelete)
   set_target_properties(${name} PROPERTIES
