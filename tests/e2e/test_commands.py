@@ -154,6 +154,11 @@ class SelfTest(MinerTest):
             self.run_to_end("--self-test", "-a", "toy", *options)
         self.assertEqual([event[3] for event in rig.events(0, "open")], ["tuned", "fixed"])
 
+    def test_the_cap_on_shared_memory_reaches_the_card(self):
+        rig = self.simulate(1)
+        self.run_to_end("--self-test", "-a", "toy", "--max-shared-memory", 99)
+        self.assertEqual([event[1] for event in rig.events(0, "capped")], [str(99 << 10)])
+
     def test_a_card_that_misses_the_known_nonce_is_named(self):
         self.simulate(2).set(1, fault="blind")
         for name in ("keccak", "toyset"):

@@ -35,6 +35,7 @@ class SimulatedSearcher final : public Searcher {
     }
     record(card_,
            fmt::format("open {} {} {} {}", algorithm.name, limits_.most, setup.variant ? "fixed" : "tuned", getpid()));
+    if (setup.shared_memory_limit != 0) record(card, fmt::format("capped {}", setup.shared_memory_limit));
   }
 
   ~SimulatedSearcher() override { record(card_, "close"); }
