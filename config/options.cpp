@@ -467,7 +467,7 @@ Options subcommand_options(Settings& s, Algorithms algorithms) {
 
 std::span<const Subcommand> subcommands() {
   static constexpr std::array<Subcommand, 10> all{{
-      {"ctl", Command::ctl, "status | reload | pause [CARD] | resume [CARD] | pool NAME | quit",
+      {"ctl", Command::ctl, "status | health | reload | pause [CARD] | resume [CARD] | pool NAME | quit",
        "Give an order to the miner that runs on this machine."},
       {"top", Command::top, "[HOST[:PORT]...]", "Watch this machine's miner, or those of a farm, on the whole screen."},
       {"report", Command::report, "--ledger FILE [--days N] [--json | --csv]",

@@ -99,10 +99,18 @@ void reload(const ControlClient& miner, const std::string& file) {
   fmt::print("Settings reloaded\n");
 }
 
+ExitStatus tell_health(const ControlClient& miner) {
+  const Json health = miner.get("/health");
+  const bool is_healthy = health["healthy"].boolean().value_or(false);
+  fmt::print("{}: {} of {} devices mine\n", is_healthy ? "Healthy" : "Unhealthy",
+             health["mining"].integer().value_or(0), health["devices"].integer().value_or(0));
+  return is_healthy ? ExitStatus::success : ExitStatus::bad_usage;  // container engines ask for 1
+}
+
 void check_order(const Settings& settings) {
   const std::vector<std::string>& words = settings.ctl.words;
   const std::string& order = words[0];
-  const std::vector<std::string_view> orders{"status", "reload", "pause", "resume", "pool", "quit"};
+  const std::vector<std::string_view> orders{"status", "health", "reload", "pause", "resume", "pool", "quit"};
   if (std::ranges::count(orders, order) == 0) {
     throw UsageError(fmt::format("ctl has no order '{}'{}. See warpminer ctl --help", printable(order),
                                  did_you_mean(order, orders)));
@@ -122,7 +130,10 @@ ExitStatus run_ctl(const Settings& settings) {
   const ControlClient miner(settings.api.control);
   const std::string& order = settings.ctl.words[0];
   const std::string whom = settings.ctl.words.size() > 1 ? settings.ctl.words[1] : "";
-  if (order == "status" && settings.ctl.json) {
+  ExitStatus status = ExitStatus::success;
+  if (order == "health") {
+    status = tell_health(miner);
+  } else if (order == "status" && settings.ctl.json) {
     fmt::print("{}\n", miner.get("/api/status").dump(2));
   } else if (order == "status") {
     print_lines(miner.get("/api/tables")["lines"]);
@@ -137,7 +148,7 @@ ExitStatus run_ctl(const Settings& settings) {
     tell_devices(miner, order, whom);
   }
   flush_output();
-  return ExitStatus::success;
+  return status;
 }
 
 }  // namespace warpminer

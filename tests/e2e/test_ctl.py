@@ -20,8 +20,10 @@ class Orders(FromFile):
 
         self.assertEqual(self.ctl("pause", 0), "GPU #0 is paused\n")
         self.assertEqual(self.of_devices("state"), ["mining", "paused"])
+        self.assertEqual(self.ctl("health"), "Healthy: 1 of 2 devices mine\n")
         self.ctl("pause", "03:00.0")
         self.assertEqual(self.of_devices("state"), ["paused", "paused"])
+        self.assertEqual(self.ctl("health", status=1), "Unhealthy: 0 of 2 devices mine\n")
         self.ctl("resume")
         self.wait_for("state", "mining", "mining")
 
