@@ -12,8 +12,8 @@ import unittest
 from pathlib import Path
 
 from bare_root import BareRoot, host_release
-from harness import ROOT, Miner, wait_until
-from installed import assert_mines, require, run, temporary_folder
+from harness import ROOT, Miner, require, wait_until
+from installed import assert_mines, run, temporary_folder
 from mock_pool import MockPool
 from real_peers import Certificate
 
@@ -21,7 +21,9 @@ GLIBC_2_31 = "bullseye"
 FROM_TURING = "sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120 compute_75"
 BUILDS = {"cuda13": f"CUDA 13.0 with {FROM_TURING}", "cuda12": f"CUDA 12.9 with sm_61 sm_70 {FROM_TURING}"}
 EASY = 2**-16
-LICENSED = "libcurl openssl libmicrohttpd libpsl libutf8proc libstdcxx fmt cuda-cudart-static_linux-64"
+LICENSED = (
+    "libcurl openssl libmicrohttpd libpsl libutf8proc libsqlite ncurses libstdcxx fmt cuda-cudart-static_linux-64"
+)
 
 
 def setUpModule():
@@ -132,6 +134,50 @@ class HiveOs(unittest.TestCase):
         miner.expect("accepted: 2/2")
         wait_until(lambda: json.loads(run(*agent, "stats"))["khs"] > 0, "a rate")
         self.assertGreaterEqual(json.loads(run(*agent, "stats"))["stats"]["ar"][0], 2)
+
+
+class Container(unittest.TestCase):
+    """buildah runs it in a chroot, with a bootstrapped root in place of Debian's image."""
+
+    def test_it_mines_without_root_from_a_mounted_file_and_knows_its_health(self):
+        require("buildah")
+        root, folder = BareRoot(host_release(), self.addCleanup), temporary_folder(self.addCleanup)
+        buildah = ["buildah", "--root", folder / "images", "--runroot", folder / "run", "--storage-driver", "vfs"]
+        run(*buildah, "from", "--name", "empty", "scratch")
+        run(*buildah, "add", "empty", root.folder, "/")
+        run(*buildah, "commit", "empty", "localhost/base")
+        recipe = [
+            "--format=docker",
+            "-f",
+            ROOT / "packaging/container/Containerfile",
+            "--build-arg=BASE=localhost/base",
+        ]
+        run(*buildah, "build", "--isolation=chroot", "--pull-never", *recipe, "-t", "localhost/warpminer", release)
+        run(*buildah, "from", "--pull-never", "--name", "rig", "localhost/warpminer")
+        image = json.loads(run(*buildah, "inspect", "rig"))["Docker"]["config"]
+
+        pool = MockPool(EASY)
+        self.addCleanup(pool.close)
+        state, config = folder / "state", folder / "warpminer.conf"
+        state.mkdir()
+        os.chown(state, 10001, 10001)
+        inside = [*buildah, "run", "--isolation=chroot", "-v", f"{state}:{next(iter(image['Volumes']))}"]
+        inside += ["-v", f"{config}:/etc/warpminer.conf:ro", "rig"]
+        command, health = [*image["Entrypoint"], *image["Cmd"]], ["sh", "-c", image["Healthcheck"]["Test"][1]]
+
+        settings = {"algo": "keccak", "url": pool.url, "user": "me", "api-bind": "0"}
+        config.write_text(json.dumps(settings))
+        self.assertIn("To mine on the CPU, add -d cpu", run(*inside, *command, status=5))
+        self.assertIn("no miner listens", run(*inside, *health, status=1))
+
+        config.write_text(json.dumps({**settings, "devices": "cpu"}))
+        miner = Miner(*inside[1:], *command, program=inside[0])
+        self.addCleanup(miner.process.kill)
+        miner.expect("accepted: 2/2")
+        self.assertIn("Healthy", run(*inside, *health))
+        self.assertEqual((state / "control").stat().st_uid, 10001)
+        run(*inside, "warpminer", "ctl", "quit")
+        self.assertEqual(miner.wait(), 0)
 
 
 class DebianPackage(unittest.TestCase):
