@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -22,6 +23,19 @@ SIMULATED = BUILD / "bin" / "warpminer-simulated"
 PATIENCE = 60
 
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|runtime error: ")
+
+
+def skip_for_lack_of(what):
+    """CI installs every third-party program, so there a missing one must not pass in silence."""
+    if os.environ.get("WARPMINER_REQUIRE_PEERS") == "1":
+        raise AssertionError(f"there is no {what}: see scripts/install-test-tools")
+    raise unittest.SkipTest(f"there is no {what}")
+
+
+def require(*programs):
+    for program in programs:
+        if not shutil.which(program):
+            skip_for_lack_of(program)
 
 
 def free_port():

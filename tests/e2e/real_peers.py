@@ -6,19 +6,18 @@ import shutil
 import socket
 import subprocess
 import threading
-import unittest
 import urllib.error
 import urllib.request
 from pathlib import Path
 
-from harness import DATA, ROOT, Miner, free_port, wait_until
+from harness import DATA, ROOT, Miner, free_port, skip_for_lack_of, wait_until
 
 TOOLS = ROOT / "build" / "tools"
 
 
 def tool(path):
     if not (TOOLS / path).exists():
-        raise unittest.SkipTest(f"build/tools/{path} is missing: run scripts/install-test-tools")
+        skip_for_lack_of(f"build/tools/{path}")
     return TOOLS / path
 
 

@@ -5,10 +5,9 @@ import re
 import signal
 import subprocess
 import time
-import unittest
 
-from browser import DRIVER, NAMESPACE_HOST, Browser
-from harness import Miner, wait_until
+from browser import NAMESPACE_HOST, Browser
+from harness import Miner, require, wait_until
 from monitored import TOKEN, Monitored
 from toyset_pool import ToysetPool
 
@@ -27,10 +26,10 @@ def contrast(*colours):
     return max(map(luminance, colours)) / min(map(luminance, colours))
 
 
-@unittest.skipUnless(DRIVER, "there is no chromedriver")
 class Dashboard(Monitored):
     @classmethod
     def setUpClass(cls):
+        require("chromedriver")
         cls.browser = Browser()
         cls.addClassCleanup(cls.browser.close)
 

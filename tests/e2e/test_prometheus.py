@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import urllib.parse
 
-from harness import ROOT, Miner, free_port, wait_until
+from harness import ROOT, Miner, free_port, skip_for_lack_of, wait_until
 from monitored import BEARER, TOKEN, Monitored, fetch
 
 TOOLS = {path.name: path for path in ROOT.glob("build/tools/prom*/usr/bin/*")}
@@ -17,7 +17,7 @@ class Prometheus(Monitored):
     def setUp(self):
         super().setUp()
         if not TOOLS:
-            self.skipTest("scripts/install-test-tools has not unpacked Prometheus")
+            skip_for_lack_of("Prometheus in build/tools")
 
     def promtool(self, *args, stdin=""):
         result = subprocess.run([TOOLS["promtool"], *args], input=stdin, capture_output=True, text=True, check=False)

@@ -3,22 +3,23 @@
 import http.server
 import json
 import os
-import shutil
 import signal
 import socket
 import subprocess
 import threading
-import unittest
 
-from harness import free_port, wait_until
+from harness import free_port, require, wait_until
 from monitored import TOKEN, Monitored
 from tmux import Tmux
 
 ESCAPES = "\x1b]2;stolen\x07\x1b[?1049l\x1b[2J\x9b2J\r\n"
 
 
-@unittest.skipUnless(shutil.which("tmux"), "there is no tmux")
 class Top(Monitored):
+    @classmethod
+    def setUpClass(cls):
+        require("tmux")
+
     def open(self, *words):
         self.tmux = self.own(Tmux(self.folder, self.env))
         self.tmux.type(self.program, *words)

@@ -5,7 +5,8 @@ import shutil
 import unittest
 from pathlib import Path
 
-from installed import require, run, temporary_folder
+from harness import require
+from installed import run, temporary_folder
 
 # The mounts and the processes end with the command.
 ENTER = 'mount --rbind /dev "$0/dev" && mount -t proc proc "$0/proc" && exec chroot "$0" "$@"'

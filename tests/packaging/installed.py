@@ -1,9 +1,7 @@
 """What the tests of packages share: running other programs, and the proof that an installed miner works."""
 
-import shutil
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
 
 from harness import quick_algorithms
@@ -23,12 +21,6 @@ def run(*command, status=0, **options):
     if result.returncode != status:
         raise AssertionError(f"{command} ended with {result.returncode}, not {status}:\n{result.stdout[-8000:]}")
     return result.stdout
-
-
-def require(*programs):
-    for program in programs:
-        if not shutil.which(program):
-            raise unittest.SkipTest(f"no {program}")
 
 
 def temporary_folder(add_cleanup):

@@ -5,8 +5,8 @@ import os
 import re
 import shlex
 
-from harness import ROOT, SIMULATED, free_port, wait_until
-from installed import require, run
+from harness import ROOT, SIMULATED, free_port, require, wait_until
+from installed import run
 from toy_mining import ToyMining
 
 AGENT = ROOT / "tests/packaging/hive-agent"

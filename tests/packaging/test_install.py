@@ -5,8 +5,8 @@ import os
 import re
 import unittest
 
-from harness import BUILD, ROOT
-from installed import assert_mines, require, run, temporary_folder
+from harness import BUILD, ROOT, require
+from installed import assert_mines, run, temporary_folder
 
 HERE = ROOT / "tests" / "packaging"
 COMMANDS = ["ctl", "top", "report", "tune", "import", "hash", "scan", "sum", "pow", "serve"]
