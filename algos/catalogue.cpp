@@ -32,7 +32,7 @@ constexpr Lack lacks[]{
     {" lyra2h lyra2z330 abelian alephium blake3 ethashb3 mtp mtp-tcr nexapow progpow progpow-veil progpow-veriblock"
      " sha256ton sha3x tensority xelishash xelishashv2 zil ",
      ""},
-    {" octopus ", ""},
+    {" autolykos2 ", ""},
 };
 
 }  // namespace
@@ -79,6 +79,7 @@ std::span<const Listing> catalogue() {
       {"m7", hardly, {"cryptonite", "xcn"}, "", 570},
       {"meowpow", gpus, {"meowcoin", "mewc"}, "10.4 GB", 900, 16384},
       {"meraki", gpus, {"telestai", "tls"}, "1.4 GB", 600, 8192},
+      {"octopus", gpus, {"conflux", "cfx"}, "9.0 GB", 550, 8192},
       {"progpowz", gpus, {"zano"}, "2.1 GB", 1400, 16384},
       {"quantus", gpus, {}, "", 260},
       {"scrypt", asics, {"litecoin", "ltc", "dogecoin", "doge"}, "any", 26000, 262144},

@@ -37,6 +37,7 @@ constexpr Phrase phrases[]{
     {stale, "unknown job"},
     {stale, "unknown-work"},
     {stale, "hash not found"},
+    {stale, "already solved"},
     {duplicate, "duplicate"},
     {too_easy, "low diff"},
     {too_easy, "above target"},
@@ -48,6 +49,7 @@ constexpr Phrase phrases[]{
     {wrong_hash, "high-hash"},
     {bad_form, "size"},
     {bad_form, "param"},
+    {wrong_hash, "incorrect nonce"},
     {bad_form, "nonce"},
     {bad_form, "version", "mask"},
     {bad_form, "no job_id"},
@@ -91,8 +93,8 @@ Refusal by_code(const Json& error) {
 
 std::string refusal_text(const Json& reply) {
   const Json error = reply["error"];
-  for (const Json& place :
-       {error[1], error["message"], error, reply["reject-reason"], reply["result"], reply["result"]["status"]}) {
+  for (const Json& place : {error[1], error["message"], error, reply["reject-reason"], reply["result"],
+                            reply["result"]["status"], reply["result"][1]}) {
     if (const auto text = place.string()) return std::string(*text);
   }
   return error.is_null() ? "" : error.dump();

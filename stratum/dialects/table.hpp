@@ -21,6 +21,7 @@ struct DialectInfo {
 };
 
 extern const DialectInfo bitcoin_dialect;
+extern const DialectInfo conflux_dialect;
 extern const DialectInfo cryptonite_dialect;
 extern const DialectInfo ergo_dialect;
 extern const DialectInfo ethereumstratum_dialect;

@@ -107,7 +107,7 @@ TEST(Import, KeepsLimitsBesideAnOverclockAndListsWhatItDrops) {
 
 TEST(Import, RefusesAFileThatCouldNotMine) {
   const std::pair<std::string, std::string> cases[]{
-      {R"({"algo": "octopus", "url": "a.example:1", "user": "me"})", "octopus is not supported"},
+      {R"({"algo": "nexapow", "url": "a.example:1", "user": "me"})", "nexapow is not supported"},
       {R"({"algo": "kawpow", "url": "a.example:1", "user": "me", "pl": "lots"})", "plimit"},
       {R"({"algo": "kawpow", "url": "a.example:1", "user": "me", "devices": "1,2", "ab-indexing": true})", "from 0"},
       {R"({"algo": "kawpow"})", "there is no pool"},

@@ -1,4 +1,4 @@
-# FishHash and KarlsenHash. The dataset that they share with Ethash is tested with that.
+# FishHash, KarlsenHash and Octopus. The dataset that they share with Ethash is tested with that.
 warpminer_test(dag
   SOURCES hashes_test.cpp ../ethash/cases.cpp ../algos/vectors.cpp
   USES warpminer_registry warpminer_cuda
@@ -11,7 +11,8 @@ if(NOT WARPMINER_SANITIZE)
 endif()
 
 if(WARPMINER_CUDA)
-  foreach(algorithm fishhash karlsenhashv2)
-    warpminer_gpu_test_run(dag_gpu_${algorithm} dag_test "Gpu*/${algorithm}" ${algorithm})
+  target_sources(dag_test PRIVATE products.cu)
+  foreach(algorithm fishhash karlsenhashv2 octopus)
+    warpminer_gpu_test_run(dag_gpu_${algorithm} dag_test "Gpu*/${algorithm}:Gpu*.*_${algorithm}" ${algorithm})
   endforeach()
 endif()

@@ -1,4 +1,4 @@
-"""Pools for Iron Fish and Karlsen. A hash needs a cache that takes seconds, so they judge only a share's form,
+"""Pools for Conflux, Iron Fish and Karlsen. A hash needs a cache that takes seconds, so they judge only a share's form,
 and a test then has some of the accepted ones hashed."""
 
 import re
@@ -51,6 +51,29 @@ class PrefixPool(LinePool):
 
     def meets_target(self, share):
         return int.from_bytes(self.digest(share), "big") < self.target
+
+
+class ConfluxPool(PrefixPool):
+    """Like the node, it judges only its latest job. The prefix is NiceHash's."""
+
+    algorithm = "octopus"
+
+    def send_job(self, client):
+        params = [self.job, str(self.height), f"0x{self.jobs[self.job]}", hex(self.target)]
+        client.send({"id": 17, "method": "mining.notify", "params": params, "xn": self.prefix})
+
+    def on_request(self, client, request):
+        method, params = request.get("method"), request.get("params", [])
+        with self._lock:
+            if method == "mining.subscribe" and len(params) == 2:
+                client.login = tuple(params)
+                client.send({"jsonrpc": "2.0", "result": True, "id": request["id"]})
+                self.send_job(client)
+            elif method == "mining.submit" and params[3:] == [f"0x{self.jobs[params[1]]}"] and params[2][:2] == "0x":
+                reason = self.judge(Share(params[0], params[1], params[2][2:]))
+                client.send({"jsonrpc": "2.0", "result": [False, reason] if reason else [True], "id": request["id"]})
+            else:
+                client.close()
 
 
 class IronFishPool(PrefixPool):

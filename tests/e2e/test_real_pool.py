@@ -22,7 +22,7 @@ LIKE_OTHERS = (chain_names() - set(HASHES_PER_SHARE)) | {"sha256csm", "sha256q",
 BEYOND_THE_POOL = {"bmw", "gostcoin", "gostd", "m7", "curl", "curl-chrysalis", "xelishashv3"}
 BEYOND_THE_POOL |= {"etchash", "ethash", "evrprogpow", "firopow", "kawpow", "meowpow", "meraki", "progpowz"}
 BEYOND_THE_POOL |= {"quantus"}
-BEYOND_THE_POOL |= {"fishhash", "karlsenhashv2"}
+BEYOND_THE_POOL |= {"fishhash", "karlsenhashv2", "octopus"}
 
 pool = None
 

@@ -36,6 +36,7 @@ const Algorithm algorithms[]{
     {.name = "plain", .pool = {.dialects = {"plain"}}},
     {.name = "ethash", .pool = {.dialects = {"ethereumstratum"}, .counts_hashes = true}, .dataset = some_dataset},
     {.name = "etchash", .pool = {.dialects = {"ethproxy"}, .counts_hashes = true}, .dataset = some_dataset},
+    {.name = "octopus", .pool = {.dialects = {"conflux"}, .counts_hashes = true}, .dataset = some_dataset},
     {.name = "fishhash", .pool = {.dialects = {"ironfish"}, .counts_hashes = true}, .dataset = some_dataset},
     {.name = "karlsenhashv2", .pool = {.dialects = {"karlsen"}}, .dataset = some_dataset},
     {.name = "kawpow",

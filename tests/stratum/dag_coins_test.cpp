@@ -1,4 +1,4 @@
-// The dialects of Iron Fish and Karlsen, beyond their transcripts.
+// The dialects of Conflux, Iron Fish and Karlsen, beyond their transcripts.
 #include <rapidcheck/gtest.h>
 
 #include <ctime>
@@ -8,6 +8,85 @@
 
 namespace warpminer {
 namespace {
+
+class ConfluxPool : public testing::Test, public Talk {
+ protected:
+  ConfluxPool() : Talk(settings_for("octopus")) { answer(1, R"("result":true)"); }
+
+  void send_job(const Json& height, std::string_view boundary = "0x1000", const Json& prefix = nullptr) {
+    const std::string header = fmt::format("0x{:064x}", ++headers);
+    hear(Json::object({{"id", 1},
+                       {"method", "mining.notify"},
+                       {"params", Json::array({header, height, header, boundary})},
+                       {"xn", prefix}})
+             .dump());
+    said();
+  }
+
+  Verdict verdict_of(std::string_view members) {
+    answer(submit(share_with(jobs.back(), 1)), members);
+    return verdicts.back();
+  }
+
+  int headers = 0;
+};
+
+TEST_F(ConfluxPool, AHeightIsTextOrANumberAndMayFallButNotBeAbsurd) {
+  for (const Json& height : {Json("165163065"), Json(225'968'128), Json("524287")}) send_job(height);
+  ASSERT_EQ(jobs.size(), 3U);
+  EXPECT_EQ(std::tuple(jobs[0]->epoch, jobs[1]->epoch, jobs[2]->epoch), std::tuple(315U, 431U, 0U));
+  for (const Json& height : {Json(1'800'000'000), Json("99999999999999999999"), Json(-1), Json(1.5), Json()}) {
+    send_job(height);
+    EXPECT_TRUE(mentions(log.back(), "height"));
+  }
+  EXPECT_EQ(jobs.size(), 3U);
+}
+
+TEST_F(ConfluxPool, ADigestMustBeBelowTheBoundary) {
+  send_job(1, "0x100");
+  Digest digest(32);
+  digest[0] = 0xff;
+  EXPECT_TRUE(meets(digest, jobs.at(0)->target));
+  digest = {0, 1};
+  digest.resize(32);
+  EXPECT_FALSE(meets(digest, jobs[0]->target));
+  send_job(1, "0x0");
+  EXPECT_TRUE(mentions(log.back(), "not a positive number"));
+}
+
+TEST_F(ConfluxPool, APrefixMayComeWithAnyJobAndSharesOfEarlierJobsAreSent) {
+  send_job(1);
+  send_job(1, "0x1000", "30a1b2");
+  send_job(1, "0x1000", "31");
+  EXPECT_NE(jobs.at(0)->first_nonce, 0U);
+  EXPECT_EQ(std::pair(jobs.at(1)->first_nonce, jobs[1]->last_nonce),
+            std::pair(u64{0x30a1b2} << 40, (u64{0x30a1b3} << 40) - 1));
+  EXPECT_EQ(jobs.at(2)->first_nonce, u64{0x31} << 56);
+  EXPECT_NE(submit(share_with(jobs[0], 1)), 0U);
+}
+
+TEST_F(ConfluxPool, EveryFormOfAVerdictIsRead) {
+  using enum Verdict::Outcome;
+  send_job(1);
+  for (const char* yes : {R"("result":[true])", R"("result":true)", R"("result":"true")", R"("result":["true"])"}) {
+    EXPECT_EQ(verdict_of(yes).outcome, accepted) << yes;
+  }
+  for (const char* no : {R"("result":[false])", R"("result":"false")", R"("result":[])", R"("error":[20,"no"])"}) {
+    EXPECT_EQ(verdict_of(no).outcome, refused) << no;
+  }
+  EXPECT_EQ(verdict_of(R"("result":[false,"Solution for a stale job! job_id 0x21"])").outcome, stale);
+  EXPECT_EQ(verdict_of(R"("result":[false,"Problem already solved"])").outcome, stale);
+  EXPECT_EQ(verdict_of(R"("result":[false,"Incorrect Nonce: 0x1 for worker rig"])").refusal, Refusal::wrong_hash);
+}
+
+TEST_F(ConfluxPool, ARefusedLoginAndAnotherStratumAreToldApart) {
+  connect();
+  EXPECT_TRUE(mentions(failure_of([&] { answer(1, R"("result":false)"); }), "refused the login"));
+  connect();
+  EXPECT_TRUE(mentions(failure_of([&] { answer(1, R"("result":[false,"no room"])"); }), "refused the login (no room)"));
+  connect();
+  EXPECT_TRUE(mentions(failure_of([&] { log_in(); }), "check that this port is for octopus"));
+}
 
 class IronFishPool : public testing::Test, public Talk {
  protected:

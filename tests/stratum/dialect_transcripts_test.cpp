@@ -62,7 +62,7 @@ TEST(Transcripts, EveryOtherDialectSaysWhatItsPoolsExpect) {
 
 // It is too short to be masked wherever it occurs.
 TEST(Dialects, NoneDumpsThePassword) {
-  for (const char* algorithm : {"kawpow", "ethash", "progpowz", "karlsenhashv2", "quantus", "xelishashv3"}) {
+  for (const char* algorithm : {"kawpow", "ethash", "progpowz", "octopus", "karlsenhashv2", "quantus", "xelishashv3"}) {
     PoolSettings settings = settings_for(algorithm);
     settings.password = Secret("p!w");
     settings.protocol_dump = true;
