@@ -1,6 +1,6 @@
 warpminer_family(scrypt
-  ALGORITHMS scrypt
+  ALGORITHMS neoscrypt scrypt
   SOURCES plugin.cpp
   SIMD simd.cpp
-  CUDA kernel.cu
+  CUDA kernel.cu neoscrypt_kernel.cu
   USES warpminer_primitives)

@@ -9,13 +9,35 @@
 
 namespace warpminer::scrypt {
 
-CpuChain::CpuChain(ByteView header)
-    : header_(be_words<u32, 20>(header.data())),
-      scratchpad_(std::make_unique_for_overwrite<StoredRow[]>(rows * most_lanes)) {}
+CpuScratchpad::CpuScratchpad(size_t words_of_a_hash)
+    : lines_(std::make_unique_for_overwrite<Lines[]>(most_lanes * words_of_a_hash * sizeof(u32) / sizeof(Lines))) {}
 
-CpuChain::~CpuChain() = default;
+CpuScratchpad::~CpuScratchpad() = default;
+
+CpuChain::CpuChain(ByteView header)
+    : header_(be_words<u32, 20>(header.data())), scratchpad_(size_t{Mixer::rows} * Mixer::row_words) {}
 
 }  // namespace warpminer::scrypt
+
+namespace warpminer::neoscrypt {
+
+CpuChain::CpuChain(ByteView header)
+    : header_(le_words<u32, 20>(header.data())), scratchpad_(size_t{Mixer<Core::salsa>::rows} * row_words) {}
+
+namespace {
+
+Digest reference(ByteView message) {
+  const auto romix = []<class M>(M, Row<u32>& row) {
+    std::vector<Row<u32>> scratchpad;
+    for (; scratchpad.size() < M::rows; M::mix(row)) scratchpad.push_back(row);
+    for (u32 i = 0; i < M::rows; i++, M::mix(row)) row = xor_words(row, scratchpad[row[M::index_word] % M::rows]);
+  };
+  const Header header = le_words<u32, 20>(message.data());
+  return le_bytes(first_words<8>(hash_on_host(header, header.back(), romix)));
+}
+
+}  // namespace
+}  // namespace warpminer::neoscrypt
 
 namespace warpminer::plugins {
 namespace {
@@ -24,8 +46,8 @@ namespace {
 Digest scrypt_hash(ByteView message) {
   Digest digest(32);
   const auto* password = reinterpret_cast<const char*>(message.data());
-  if (EVP_PBE_scrypt(password, message.size(), message.data(), message.size(), scrypt::rows, 1, 1, 0, digest.data(),
-                     digest.size()) != 1) {
+  if (EVP_PBE_scrypt(password, message.size(), message.data(), message.size(), scrypt::Mixer::rows, 1, 1, 0,
+                     digest.data(), digest.size()) != 1) {
     if (errno == ENOMEM) throw std::bad_alloc();
     throw std::runtime_error("OpenSSL cannot compute scrypt: enable its default provider, which FIPS mode turns off");
   }
@@ -50,6 +72,24 @@ extern const Algorithm scrypt{
         },
     .cpu = simd_searcher<scrypt::CpuChain>,
     .cuda = WARPMINER_IF_CUDA(scrypt::cuda_searcher),
+};
+
+extern const Algorithm neoscrypt{
+    .name = "neoscrypt",
+    .description = "FastKDF around two walks through 32 kB, by ChaCha and Salsa",
+    .used_by = "Feathercoin, Phoenixcoin, GoByte",
+    .pool = {.difficulty_scale = 65536, .plain_getwork = true},
+    .reference = neoscrypt::reference,
+    .known_answer =
+        {
+            .source = "Feathercoin 2001000",
+            .input = "02000000cabca31d8b29237d6dde0754b9722ed7c82c2c38956bc9f971a02d87aa09c34c84ccefc7"
+                     "2d90b5351f07817027c639933cf0df1fd49bac8ccaff20d3d33af83452d62e5ae8b5051c817715af",
+            .digest = "3be61507d61e22bea3e688fcff8375dd8fc86e4d191ec74357d2030500000000",
+            .nonce = 0xaf157781,
+        },
+    .cpu = simd_searcher<neoscrypt::CpuChain>,
+    .cuda = WARPMINER_IF_CUDA(neoscrypt::cuda_searcher),
 };
 
 }  // namespace warpminer::plugins

@@ -4,5 +4,6 @@
 namespace warpminer {
 
 template void simd_scan<scrypt::CpuChain, compiled_set>(const Work&, NonceRange, Hits&);
+template void simd_scan<neoscrypt::CpuChain, compiled_set>(const Work&, NonceRange, Hits&);
 
 }  // namespace warpminer

@@ -2,53 +2,36 @@
 // the CPU and the GPU lay out differently.
 #pragma once
 
-#include "algos/primitives/pipes.hpp"
+#include "algos/primitives/salsa.hpp"
 #include "algos/primitives/sha256.hpp"
 #include "algos/primitives/word_arrays.hpp"
 #include "algos/searcher.hpp"
 
 namespace warpminer::scrypt {
 
-constexpr u32 rows = 1024;
-constexpr u32 row_words = 32;
-
 template <class W>
-using Row = std::array<W, row_words>;
+using Row = std::array<W, 32>;
 
-template <class W>
-WARPMINER_INLINE std::array<W, 16> salsa20_8(const std::array<W, 16>& input) {
-  std::array<W, 16> x = input;
-  WARPMINER_UNROLL
-  for (int round = 0; round < 8; round++) {
+// A mixer is what ROMix, the walk through the scratchpad, is built around.
+struct Mixer {
+  static constexpr u32 rows = 1024;
+  static constexpr u32 row_words = 32;
+  static constexpr u32 index_word = 16;     // whose low bits choose the next row to read
+  static constexpr u32 instructions = 570;  // of a GPU's ALU, for one mixing
+
+  template <class W>
+  WARPMINER_INLINE static void mix(Row<W>& row) {
     WARPMINER_UNROLL
-    for (int step = 0; step < 16; step++) {
-      // Four chains go from the diagonal, down the columns in even rounds and along the rows in odd ones.
-      const int chain = step % 4;
-      const auto word = [&](int ahead) -> W& {
-        const int along = (chain + step / 4 + ahead) % 4;
-        return x[round % 2 == 0 ? 4 * along + chain : 4 * chain + along];
-      };
-      constexpr std::array rotations{7, 9, 13, 18};
-      word(1) ^= rotl(add(Pipe::multiplier, word(0), word(3)), rotations[step / 4]);
+    for (int half = 0; half < 2; half++) {
+      const std::array<W, 16> input = xor_words(first_words<16>(row), first_words<16, 16>(row));
+      std::array<W, 16> x = input;
+      WARPMINER_UNROLL
+      for (int round = 0; round < 8; round += 2) salsa_double_round<Pipe::multiplier>(x);
+      WARPMINER_UNROLL
+      for (int i = 0; i < 16; i++) row[16 * half + i] = add(Pipe::multiplier, x[i], input[i]);
     }
   }
-  WARPMINER_UNROLL
-  for (int i = 0; i < 16; i++) x[i] = add(Pipe::multiplier, x[i], input[i]);
-  return x;
-}
-
-template <class W>
-WARPMINER_INLINE void block_mix(Row<W>& row) {
-  WARPMINER_UNROLL
-  for (int half = 0; half < 2; half++) {
-    const std::array<W, 16> mixed = salsa20_8(xor_words(first_words<16>(row), first_words<16, 16>(row)));
-    WARPMINER_UNROLL
-    for (int i = 0; i < 16; i++) row[16 * half + i] = mixed[i];
-  }
-}
-
-// The word whose low bits choose the next row to read.
-constexpr size_t index_word = 16;
+};
 
 using Header = std::array<u32, 20>;  // big-endian words
 

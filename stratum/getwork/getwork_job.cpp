@@ -13,6 +13,12 @@ constexpr size_t padded_header_size = 128;
 
 bool is_cryptonite(const GetworkJob& job) { return job.form == HeaderForm::cryptonite; }
 
+// Between the data and the header, either way.
+void reorder(Bytes& header, const GetworkJob& job) {
+  const bool is_plain = job.algorithm->pool.plain_getwork && job.data.size() == bitcoin_layout::size;
+  if (!is_cryptonite(job) && !is_plain) swap_words(header);
+}
+
 void read_bitcoin_item(const Json& data, u32 roll_seconds, GetworkJob& job) {
   namespace at = bitcoin_layout;
   job.data = hex_field(data, "the data");
@@ -20,10 +26,12 @@ void read_bitcoin_item(const Json& data, u32 roll_seconds, GetworkJob& job) {
     throw Malformed(fmt::format("the data has {} bytes, not 80 or 128", job.data.size()));
   }
   job.nonce = at::nonce;
-  job.first_roll = load_be<u32>(&job.data[at::time]);
+  Bytes header = job.data;
+  reorder(header, job);
+  job.first_roll = load_le<u32>(&header[at::time]);
   job.end_roll = std::min<u64>(job.first_roll + roll_seconds, ~u32{0}) + 1;
   job.parent = to_hash256(ByteView(job.data).subspan(at::parent));
-  job.network_target = Target::from_nbits(load_be<u32>(&job.data[at::bits]));
+  job.network_target = Target::from_nbits(load_le<u32>(&header[at::bits]));
 }
 
 void read_cryptonite_item(const Json& data, GetworkJob& job) {
@@ -43,7 +51,7 @@ Bytes GetworkJob::message(u64 roll) const {
     store_le(&header[cryptonite_layout::extranonce], u32(first_extranonce + roll));
   } else {
     header.resize(bitcoin_layout::size);
-    swap_words(header);
+    reorder(header, *this);
     store_le(&header[bitcoin_layout::time], u32(roll));
   }
   store_le(&header[nonce.offset], u32{0});
@@ -53,7 +61,7 @@ Bytes GetworkJob::message(u64 roll) const {
 std::string GetworkJob::solution(u64 roll, u64 found_nonce) const {
   Bytes header = message(roll);
   store_le(&header[nonce.offset], u32(found_nonce));
-  if (!is_cryptonite(*this)) swap_words(header);
+  reorder(header, *this);
   append(header, ByteView(data).subspan(header.size()));
   return to_hex(header);
 }

@@ -79,8 +79,8 @@ TEST(Catalogue, TakesEachOfCcminersNamesOrSaysWhyNot) {
   std::istringstream names(
       "allium bastion bitcore blake blake2b blake2s blakecoin bmw c11 cryptolight cryptonight decred deep diamond "
       "dmd-gr doom equi equihash exosis flax fresh fugue256 graft groestl heavy hmq17 hmq1725 hshare hsr jackpot jha "
-      "keccak keccakc lbry luffa lyra2 lyra2v2 lyra2v3 lyra2z mjollnir monero myr-gr nist5 penta phi phi1612 "
-      "phi2 polytimos quark qubit s3 scrypt scrypt-jane sha256d sia sib skein skein2 skunk sonoa "
+      "keccak keccakc lbry luffa lyra2 lyra2v2 lyra2v3 lyra2z mjollnir monero myr-gr neoscrypt nist5 penta phi phi1612 "
+      "phi2 polytimos quark qubit s3 scrypt scrypt-jane sha256d sha256q sha256t sia sib skein skein2 skunk sonoa "
       "stellite thorsriddle timetravel timetravel10 tribus vanilla veltor whirl whirlcoin whirlpool whirlpoolx "
       "wildkeccak x11 x11evo x12 x13 x14 x15 x16r x16s x17 ziftr zr5");
   for (std::string name; names >> name;) {

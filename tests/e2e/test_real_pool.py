@@ -11,7 +11,7 @@ from real_peers import Certificate, ThirdPartyPool, microsocks, start_network, s
 
 HASHES_PER_SHARE = {
     **dict.fromkeys(("allium", "lyra2", "lyra2v2", "lyra2v3"), 2**13),
-    **dict.fromkeys(("lyra2z", "scrypt"), 2**10),
+    **dict.fromkeys(("lyra2z", "neoscrypt", "scrypt"), 2**10),
     **dict.fromkeys(("c11", "groestl", "nist5", "quark", "qubit", "skein"), 2**10),
     **dict.fromkeys(("x11", "x13", "x15", "x16r", "x16rt", "x16rv2"), 2**10),
     **dict.fromkeys(("blake", "blakecoin", "bmw512", "keccak", "keccakc", "sha256d", "sha3d", "sha3t"), 2**17),

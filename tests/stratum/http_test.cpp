@@ -134,6 +134,25 @@ TEST(Payout, TheScriptMustHoldTheAddressesHash) {
   }
 }
 
+// The share is the first that cpuminer-neoscrypt finds in this item.
+TEST(Getwork, NeoscryptsShortFormIsTheHeaderItself) {
+  Bytes bytes = *from_hex(
+      "0000002022cf0840dae30da062a6d02811cb230f8eacccd46346b0f9830d9970ff8d3459"
+      "f904545866a7cfae9aee5dc8f94f260945c2070ce625a5f36bca35db74ebb947bfa22e6bffff7f2007040000");
+  const std::string plain = to_hex(bytes);
+  swap_words(bytes);
+  for (const std::string& data : {plain, fmt::format("{}00000080{:080}80020000", to_hex(bytes), 0)}) {
+    const Json item = Json::object({{"data", data}, {"target", std::string(56, '0') + "f8ff0700"}});
+    const auto job =
+        std::make_shared<GetworkJob>(read_getwork(item, *find_algorithm("neoscrypt"), HeaderForm::bitcoin, 60, 0));
+    EXPECT_EQ(job->first_roll, 0x6b2ea2bfU);
+    EXPECT_EQ(job->network_target, Target::from_nbits(0x207fffff));
+    EXPECT_EQ(to_hex(share_of(job, job->first_roll, 0x407).digest),
+              "dd4775ec6a5adc2b3abccc8cacdc4d3174b452a4f9acbce5d728eb518f7f0300");
+    EXPECT_EQ(job->solution(job->first_roll, 0x407), data);
+  }
+}
+
 TEST(Getwork, AnItemGoesBackAsItCameWithTheNonceInIt) {
   const std::string head =
       "200000004008cf22a00de3da28d0a6620f23cb11d4ccac8ef9b0466370990d8359348dff"
