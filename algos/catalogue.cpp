@@ -32,7 +32,6 @@ constexpr Lack lacks[]{
     {" lyra2h lyra2z330 abelian alephium blake3 ethashb3 mtp mtp-tcr nexapow progpow progpow-veil progpow-veriblock"
      " sha256ton sha3x tensority xelishash xelishashv2 zil ",
      ""},
-    {" autolykos2 ", ""},
 };
 
 }  // namespace
@@ -91,6 +90,7 @@ std::span<const Listing> catalogue() {
       {"sha3d", hardly, {}, "", 95},
       {"sha3t", hardly, {}, "", 140},
       {"sha512256d", gpus_and_asics, {"radiant", "rxd"}, "", 97},
+      {"verthash", gpus, {"vertcoin", "vtc"}, "1.5 GB", 5000, 380000},
       {"xelishashv3", gpus, {"xel"}, "any", 1e6, 7e7},
   };
   return all;

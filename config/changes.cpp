@@ -9,9 +9,9 @@
 namespace warpminer::config {
 namespace {
 
-constexpr std::string_view keys_read_at_the_start[]{"devices",  "threads",      "no-autotune",  "max-shared-memory",
-                                                    "statsavg", "cpu-affinity", "cpu-priority", "background",
-                                                    "tui",      "control"};
+constexpr std::string_view keys_read_at_the_start[]{"devices",      "threads",       "no-autotune", "max-shared-memory",
+                                                    "one-table",    "verthash-data", "statsavg",    "cpu-affinity",
+                                                    "cpu-priority", "background",    "tui",         "control"};
 
 Json as_printed(Settings settings) {
   settings.command = Command::mine;

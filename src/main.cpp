@@ -3,9 +3,6 @@
 
 int main(int argc, char** argv) {
   using namespace warpminer;
-  const auto open_gpu = [](const Algorithm& algorithm, const CudaSetup& setup) {
-    if (algorithm.cuda == nullptr) throw CudaError("this algorithm has no CUDA searcher yet: write -d cpu");
-    return algorithm.cuda(setup);
-  };
+  const auto open_gpu = [](const Algorithm& algorithm, const CudaSetup& setup) { return algorithm.cuda(setup); };
   return run_program(argc, argv, {.algorithms = all_algorithms(), .list_gpus = list_gpus, .open_gpu = open_gpu});
 }

@@ -19,4 +19,6 @@ Hit light_hash(const Work& work, u64 nonce, u32 elements);
 // A card's table has whole warps of elements, two to an item.
 constexpr u32 items_for(u32 elements) { return (elements + 31) / 32 * 16; }
 
+std::unique_ptr<Searcher> cuda_searcher(const CudaSetup& setup, Growth growth);
+
 }  // namespace warpminer::autolykos

@@ -11,12 +11,6 @@ namespace {
 
 constexpr u32 threads = 256;
 
-// Every lane of the warp takes part.
-__device__ void add_to(u64* total, u64 term) {
-  for (int distance = 16; distance > 0; distance /= 2) term += __shfl_xor_sync(whole_warp, term, distance);
-  if (threadIdx.x % 32 == 0) atomicAdd(reinterpret_cast<unsigned long long*>(total), term);
-}
-
 template <size_t words>
 WARPMINER_DEVICE u64 checksum_at(const std::array<u32, words>& values, u64 index) {
   u64 sum = 0;

@@ -17,7 +17,9 @@ constexpr u32 least_slice_items = 1 << 18;
 constexpr double slice_seconds = 0.1;
 constexpr u32 most_passes = 12;
 
-[[noreturn]] void refuse(u64 needed, u64 free) {
+}  // namespace
+
+void refuse(u64 needed, u64 free) {
   throw DatasetTooLarge(fmt::format("{} MB of device memory are needed and {} MB are free",
                                     blocks_for<u64>(needed, 1 << 20), free >> 20));
 }
@@ -31,8 +33,6 @@ u64 checksum_of(ByteView bytes) {
   }
   return sum;
 }
-
-}  // namespace
 
 Preparation DeviceDataset::build(u64 epoch, const Shape& shape, ByteView cache) {
   if (holds(epoch)) return {};

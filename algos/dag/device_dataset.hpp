@@ -77,5 +77,9 @@ void launch_build(const BuildStep& step, cudaStream_t stream);
 void launch_checksum(const Item* items, u32 count, u64* sum, u32 multiprocessors, cudaStream_t stream);
 
 WARPMINER_INLINE u64 checksum_term(u64 word, u64 index) { return (2 * index + 1) * word; }
+u64 checksum_of(ByteView bytes);
+
+// Throws DatasetTooLarge.
+[[noreturn]] void refuse(u64 needed, u64 free);
 
 }  // namespace warpminer::dag

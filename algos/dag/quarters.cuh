@@ -61,4 +61,10 @@ WARPMINER_DEVICE void store_words(Quarter* to, const std::array<u32, words>& fro
   for (size_t i = 0; i < words; i += 4) to[i / 4] = {{from[i], from[i + 1], from[i + 2], from[i + 3]}};
 }
 
+// Every lane of the warp takes part.
+WARPMINER_DEVICE void add_to(u64* total, u64 term) {
+  for (int distance = 16; distance > 0; distance /= 2) term += __shfl_xor_sync(whole_warp, term, distance);
+  if (threadIdx.x % 32 == 0) atomicAdd(reinterpret_cast<unsigned long long*>(total), term);
+}
+
 }  // namespace warpminer::dag

@@ -76,6 +76,7 @@ extern const Algorithm verthash{
             .nonce = 1483429887,
         },
     .cpu = [](InstructionSet /*set*/) { return make_light_searcher(verthash::verify); },
+    .cuda = WARPMINER_IF_CUDA(verthash::cuda_searcher),
 };
 
 }  // namespace plugins

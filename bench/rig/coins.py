@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures KawPow and Quantus against mock pools on GPU 0, which must be otherwise idle.
+"""Measures KawPow, Quantus and Ergo against mock pools on GPU 0, which must be otherwise idle.
 
 Usage: bench/rig/coins.py [CHECK...]. WARPMINER_BUILD names the build folder, build/dev by default.
 """
@@ -20,6 +20,7 @@ from probes import (
     cpu_seconds,
     family,
     harness,
+    mock_ergo,
     mock_quantus_xelis,
     private_megabytes,
     shared_caches,
@@ -142,6 +143,48 @@ def quantus_jobs() -> None:
     report.at_most("quantus: wrong results and failures", card["wrong_results"] + card["failures"], 0)
 
 
+class StrictErgoPool(mock_ergo.ErgoPool):  # type: ignore[misc]
+    """Refuses late shares, and hashes none while it is timed."""
+
+    def judge(self, share: Any) -> str | None:
+        return None if share.job == self.job else "stale share"
+
+
+def ergo_blocks() -> None:
+    """One whole block of 30 s, between two changes, on a card that holds two tables. One card searches a job's nonces
+    in order, so its last accepted share shows how many were paid for. That overstates the loss by the gap between two
+    shares. The measure is the rate of the block's last 10 s, in which no table is built."""
+    block_seconds, port = 30, harness.free_port()
+    (idle_megabytes,) = nvidia_smi("memory.used")
+    options = ["--user=me", "-d", 0, "-b", 0, "--http", port]
+    with closing(StrictErgoPool(2**26)) as pool, harness.Miner("-a", "autolykos2", "-o", pool.url, *options) as miner:
+        pool.wait_for_shares()
+        time.sleep(11)  # for the next table
+        job, start = pool.new_job(pool.height + 1), time.monotonic()
+        time.sleep(block_seconds - 1)
+        rate = card_status(port)["counted_rate"]
+        (used_megabytes,) = nvidia_smi("memory.used")
+        time.sleep(start + block_seconds - time.monotonic())
+        pool.wait_for_shares(job=pool.new_job(pool.height + 1))
+        card = card_status(port)
+    for line in miner.matches(r"(built the|paused for) .*"):
+        print("    ", line[0])
+    shares = [share for share in pool.accepted if share.job == job]
+    hashes = max(int(share.nonce[len(pool.prefix) :], 16) for share in shares)
+    report.at_most(f"ergo: lost for a block, at {rate / 1e6:.1f} MH/s", block_seconds - hashes / rate, 0.7, "s")
+    due = hashes * pool.b / 2**256
+    report.at_most(f"ergo: {len(shares)} shares for {due:.0f} due, in deviations", abs(len(shares) - due) / due**0.5, 4)
+    height, message = pool.jobs[job]
+    weak = [share for share in shares if mock_ergo.autolykos2(message, share.nonce, height) >= pool.b]
+    report.at_most("ergo: shares that miss the target", len(weak), 0)
+    report.at_most(
+        "ergo: wrong results and faults", card["wrong_results"] + card["failures"] + card["dataset_faults"], 0
+    )
+    tables, context = 2 * int(miner.matches(r"built the table .*\((\d+) MB")[0][1]), context_megabytes()
+    beside = used_megabytes - idle_megabytes - tables - context
+    report.at_most(f"ergo: device memory beside two tables and CUDA's {context:g} MB", beside, 150, "MB")
+
+
 def reload() -> None:
     """From KawPow to Quantus and back. A pause runs from one pool's last share to the other's first."""
     with (
@@ -172,6 +215,7 @@ CHECKS: dict[str, Callable[[], None]] = {
     "kawpow-start": kawpow_start,
     "kawpow-periods": kawpow_periods,
     "quantus-jobs": quantus_jobs,
+    "ergo-blocks": ergo_blocks,
     "reload": reload,
 }
 

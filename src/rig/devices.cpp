@@ -105,9 +105,11 @@ Device cpu_device(int threads) {
 }
 
 CudaSetup Device::setup(const Algorithm& algorithm) const {
+  const bool is_for_each_block = algorithm.dataset && algorithm.dataset->is_for_each_block;
   return {.batch = card.on(&algorithm).batch,
           .shared_memory_limit = shared_memory_limit,
-          .variant = autotune ? std::nullopt : std::optional<size_t>(0)};
+          .variant = autotune ? std::nullopt : std::optional<size_t>(0),
+          .second_table = second_table && (meets_new_blocks || !is_for_each_block)};
 }
 
 std::string Device::settings_line(const Algorithm& algorithm) const {
@@ -129,6 +131,8 @@ std::vector<Device> select_devices(const Settings& settings, const std::vector<G
   for (Device& device : devices) {
     device.autotune = settings.autotune;
     device.shared_memory_limit = u32(settings.shared_kilobytes) << 10;
+    device.second_table = settings.second_table;
+    device.meets_new_blocks = settings.command == Command::mine;
     device.rate_window_seconds = std::max(settings.rate_window_seconds, 2);
     if (device.gpu) cards.push_back(&device);
   }

@@ -16,6 +16,8 @@ struct Device {
   CardPlan card;
   bool autotune = true;
   u32 shared_memory_limit = 0;
+  bool second_table = false;
+  bool meets_new_blocks = false;  // or else it has no use for the next block's table
   double rate_window_seconds = 10;
 
   [[nodiscard]] CudaSetup setup(const Algorithm& algorithm) const;
