@@ -219,7 +219,8 @@ def device_memory() -> None:
                 most[algorithm] = max(most.get(algorithm, 0), used_megabytes - idle_megabytes)
     for algorithm, megabytes in most.items():
         # Scratchpads fill what the card can run at once, and a dataset has its own size.
-        if algorithm in ("scrypt", "xelishashv3") or miner.matches(f"built the dataset of {algorithm} "):
+        is_large = algorithm in ("scrypt", "neoscrypt", "xelishashv3", "autolykos2", "verthash")
+        if is_large or miner.matches(f"built the dataset of {algorithm} "):
             print(f"     {algorithm}: device memory {megabytes:g} MB")
         else:
             report.at_most(f"{algorithm}: device memory", megabytes, 2048, "MB")

@@ -162,9 +162,9 @@ class FileFetcher {
     return made;
   }
 
-  // A draft that a kill has left behind is taken over by the next attempt.
+  // A draft that a kill has left behind is taken over by the next attempt, so its name is none that a user's file has.
   void save(ByteView bytes, const fs::path& path, bool replaces) {
-    const fs::path draft = path.string() + ".partial";
+    const fs::path draft = path.parent_path() / fmt::format(".{}.warpminer-draft", path.filename().string());
     const Descriptor file(
         checked(open(draft.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0644), "open"));
     struct stat opened{};

@@ -76,7 +76,7 @@ struct KeptFileTest : testing::Test {
 };
 
 TEST_F(KeptFileTest, IsMadeOnceAndThenMappedOnce) {
-  put(own.string() + ".partial", right + "left by a kill");
+  put(own.parent_path() / ".toy.dat.warpminer-draft", right + "left by a kill");
   EXPECT_FALSE(is_kept_file_at_hand(algorithm, ""));
   EXPECT_EQ(source(), own);
   EXPECT_EQ(fetch(), fetch());
