@@ -33,15 +33,9 @@ WARPMINER_TABLE std::array<u64, 80> round_constants{
 
 Bytes pad(ByteView message);
 
-}  // namespace warpminer::sha2::wide
-
-// These overload SHA-256's.
-namespace warpminer::sha2 {
-
 // Replaces word i - 16 of the schedule by word i.
 template <class W>
-  requires(lane_bits<W> == 64)
-WARPMINER_INLINE void expand(std::array<W, 16>& w, int i, Pipe = Pipe::any, Pipe = Pipe::any, Pipe = Pipe::any) {
+WARPMINER_INLINE void expand(std::array<W, 16>& w, int i) {
   const W x = w[(i + 1) % 16];
   const W y = w[(i + 14) % 16];
   w[i % 16] += (rotr(x, 1) ^ rotr(x, 8) ^ x >> 7) + w[(i + 9) % 16] + (rotr(y, 19) ^ rotr(y, 61) ^ y >> 6);
@@ -49,13 +43,21 @@ WARPMINER_INLINE void expand(std::array<W, 16>& w, int i, Pipe = Pipe::any, Pipe
 
 // `addend` is the round's constant plus its word of the schedule.
 template <class W>
-  requires(lane_bits<W> == 64)
-WARPMINER_INLINE void step(std::array<W, 8>& v, W addend, Pipe = Pipe::any) {
+WARPMINER_INLINE void step(std::array<W, 8>& v, W addend) {
   const auto [a, b, c, d, e, f, g, h] = v;
   const W t1 = h + addend + (g ^ (e & (f ^ g))) + (rotr(e, 14) ^ rotr(e, 18) ^ rotr(e, 41));
   const W t2 = (rotr(a, 28) ^ rotr(a, 34) ^ rotr(a, 39)) + ((a & b) | (c & (a | b)));
   v = {t1 + t2, a, b, c, d + t1, e, f, g};
 }
+
+}  // namespace warpminer::sha2::wide
+
+// These overload SHA-256's. They are no templates: of two that differ only by a constraint, a kernel gets the wrong
+// one.
+namespace warpminer::sha2 {
+
+WARPMINER_INLINE void expand(wide::Block& w, int i, Pipe = Pipe::any, Pipe = Pipe::any) { wide::expand(w, i); }
+WARPMINER_INLINE void step(wide::State& v, u64 addend, Pipe = Pipe::any) { wide::step(v, addend); }
 
 }  // namespace warpminer::sha2
 

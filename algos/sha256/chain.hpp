@@ -71,8 +71,8 @@ struct Sha512256d {
   WARPMINER_INLINE static void rounds(std::array<W, 8>& v, std::array<W, 16>& block, int later = 0) {
     WARPMINER_UNROLL
     for (int i = first; i < end; i++) {
-      if (i >= 16) sha2::expand(block, i);
-      sha2::step(v, block[i % 16] + sha2::wide::round_constants[i + later]);
+      if (i >= 16) sha2::wide::expand(block, i);
+      sha2::wide::step(v, block[i % 16] + sha2::wide::round_constants[i + later]);
     }
   }
 
