@@ -8,7 +8,7 @@ namespace warpminer {
 
 // The large matrices may keep only their first columns in the slot, which is then smaller.
 constexpr int all_columns = 8;
-constexpr u32 column_bytes = lyra2::QuadMatrix<all_columns>::column_bytes;
+constexpr u32 column_bytes = lyra2::QuadMatrix::column_bytes;
 constexpr u32 slot_bytes = all_columns * column_bytes;
 
 // A warp's turns with its slot. The warps form crews, one warp to each slot, and a crew takes all the slots at once:
