@@ -5,9 +5,7 @@
 // matrix for only part of its time, so several warps share a slot and pass it round, and while one of them waits on
 // shared memory the others keep the ALU busy with the stages that need none.
 // Bound: the ALU with 4 x 4 matrices. With 8 x 8, the latency of the one warp that holds each slot, so the longer of
-// the other stages go at a gentle pace (see pace.hpp). A card with one or two slots can double them by keeping half of
-// each matrix in the L2 cache, for a round that takes half as long again. Rows in registers would cost as much for a
-// smaller gain, as each access to them takes a mask.
+// the other stages go at a gentle pace (see pace.hpp).
 #pragma once
 
 #include <optional>
@@ -20,13 +18,9 @@
 
 namespace warpminer {
 
-template <int matrix_size, int near_columns>
+template <int matrix_size>
 struct DeviceStages {
-  static constexpr u32 near_bytes = near_columns * column_bytes;
-  static constexpr u32 far_words = (slot_bytes - near_bytes) / sizeof(u64);
-
   SlotRing ring;
-  u64* far;  // the block's
 
   WARPMINER_DEVICE static Words<u32> keccak(const Words<u32>& input) {
     if constexpr (matrix_size == 4) {
@@ -39,23 +33,22 @@ struct DeviceStages {
 
   template <lyra2::Variant variant>
   [[nodiscard]] WARPMINER_DEVICE Words<u32> lyra2(const Words<u32>& input) const {
-    return lyra2_in_slot<variant, near_columns>(ring, input, far + ring.slot() * far_words);
+    return lyra2_in_slot<variant>(ring, input);
   }
 };
 
 // Where Groestl ends the chain, its tables follow the slots. If they do not fit there, `unfinished` is not null, and
 // takes Groestl's input for another kernel.
-template <class Chain, u32 most_warps, int near_columns>
+template <class Chain, u32 most_warps>
 __global__ void __launch_bounds__(32 * most_warps, 1)
     search_lyra2(const WARPMINER_IN_PLACE Chain chain, u32 first, u32 count, u32 target, HitQueue* hits, u32 slots,
-                 uint4* unfinished, u64* far) {
-  using Stages = DeviceStages<Chain::matrix_size, near_columns>;
+                 uint4* unfinished) {
   extern __shared__ u64 shared_words[];
   std::optional<DeviceGroestl> groestl;
   if (Chain::ends_with_groestl && unfinished == nullptr) {
-    groestl = std::optional(DeviceGroestl(shared_words + slots * (Stages::near_bytes / sizeof(u64))));
+    groestl = std::optional(DeviceGroestl(shared_words + slots * (slot_bytes / sizeof(u64))));
   }
-  const Stages stages{SlotRing(slots), far + blockIdx.x * slots * Stages::far_words};
+  const DeviceStages<Chain::matrix_size> stages{SlotRing(slots)};
   // Every warp of a block takes the same number of turns, past the end of the batch if need be.
   WARPMINER_ROLLED
   for (u32 start = blockIdx.x * blockDim.x; start < count; start += gridDim.x * blockDim.x) {

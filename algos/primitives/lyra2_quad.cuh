@@ -41,54 +41,16 @@ struct QuadSponge {
   [[nodiscard]] WARPMINER_DEVICE u32 first_word() const { return first; }
 };
 
-// Where a thread's quarter of a matrix lies: the first `near` columns in shared memory, and any others in device
-// memory.
-template <int near>
-class QuadCells {
+// A thread's quarter of a matrix in shared memory. One warp has nothing to do while it waits for a load, so no load is
+// used before the next round is over, and the previous row is also kept in registers.
+template <int size>
+class QuadMatrix {
  public:
-  static constexpr int size = 8;
-  static constexpr int far = size - near;
   static constexpr int unrolled_columns = size;
-  static constexpr u32 column_bytes = size * 3 * 32 * sizeof(u64);  // of a warp's eight matrices
   using Value = Cell<u64, 3>;
 
-  // These are this thread's first words; the warp's threads take turns.
-  WARPMINER_DEVICE QuadCells(u64* near_words, u64* far_words) : near_words_(near_words), far_words_(far_words) {}
-
- protected:
-  [[nodiscard]] WARPMINER_DEVICE u64* place(u32 row, int column) const {
-    return column < near ? near_words_ + (row * near + column) * 3 * 32
-                         : far_words_ + (row * far + column - near) * 3 * 32;
-  }
-
-  [[nodiscard]] WARPMINER_DEVICE Value load(u32 row, int column) const {
-    const u64* at = place(row, column);
-    return {{at[0], at[32], at[64]}};
-  }
-
-  // Where the word after this thread's word i lies. A cell's last word is followed by its first.
-  WARPMINER_DEVICE static int word_after(int i) { return 32 * i + (threadIdx.x % 4 < 3 ? 1 : (i < 2 ? 32 : -64) - 3); }
-
-  [[nodiscard]] WARPMINER_DEVICE Value load_shifted(u32 row, int column) const {
-    const u64* at = place(row, column);
-    return {{at[word_after(0)], at[word_after(1)], at[word_after(2)]}};
-  }
-
-  WARPMINER_DEVICE void store(u32 row, int column, const Value& cell) {
-    WARPMINER_UNROLL
-    for (int i = 0; i < 3; i++) place(row, column)[32 * i] = cell[i];
-  }
-
- private:
-  u64* near_words_;
-  u64* far_words_;
-};
-
-// A matrix in shared memory. One warp has nothing to do while it waits for a load, so no load is used before the next
-// round is over, and the previous row is also kept in registers.
-class QuadMatrix : public QuadCells<8> {
- public:
-  using QuadCells::QuadCells;
+  // `words` is this thread's first; the warp's threads take turns.
+  WARPMINER_DEVICE explicit QuadMatrix(u64* words) : words_(words) {}
 
   [[nodiscard]] WARPMINER_DEVICE Value load_previous(int /*row*/, int column) const { return previous_[column]; }
 
@@ -128,6 +90,29 @@ class QuadMatrix : public QuadCells<8> {
   }
 
  private:
+  [[nodiscard]] WARPMINER_DEVICE u64* place(u32 row, int column) const {
+    return words_ + (row * size + column) * 3 * 32;
+  }
+
+  [[nodiscard]] WARPMINER_DEVICE Value load(u32 row, int column) const {
+    const u64* at = place(row, column);
+    return {{at[0], at[32], at[64]}};
+  }
+
+  // Where the word after this thread's word i lies. A cell's last word is followed by its first.
+  WARPMINER_DEVICE static int word_after(int i) { return 32 * i + (threadIdx.x % 4 < 3 ? 1 : (i < 2 ? 32 : -64) - 3); }
+
+  [[nodiscard]] WARPMINER_DEVICE Value load_shifted(u32 row, int column) const {
+    const u64* at = place(row, column);
+    return {{at[word_after(0)], at[word_after(1)], at[word_after(2)]}};
+  }
+
+  WARPMINER_DEVICE void store(u32 row, int column, const Value& cell) {
+    WARPMINER_UNROLL
+    for (int i = 0; i < 3; i++) place(row, column)[32 * i] = cell[i];
+  }
+
+  u64* words_;
   std::array<Value, size> previous_{};
   std::array<Value, size> filled_{};
   Value next_partner_{};
@@ -136,83 +121,6 @@ class QuadMatrix : public QuadCells<8> {
     int row;
     Value stored, change;
   } late_{};
-};
-
-// For a card with little shared memory: half of the columns lie far away, and stay in the L2 cache. A row's partner is
-// known only as it starts, but the near columns give the far ones time to arrive.
-class SplitQuadMatrix : public QuadCells<4> {
-  static constexpr int near = size - far;
-
- public:
-  using QuadCells::QuadCells;
-
-  [[nodiscard]] WARPMINER_DEVICE Value load_previous(int /*row*/, int column) const { return previous_[column]; }
-
-  WARPMINER_DEVICE Value load_partner(u32 row, int column) {
-    // Or the assembler would put off every store until the far cells are there.
-    if (column == 2 || column >= near) end_step(Pace::gentle);
-    if (column == 0) partner_[0] = load(row, 0);
-    if (column < near) shifted_[column] = load_shifted(row, column);
-    if (column + 1 < near) partner_[column + 1] = load(row, column + 1);
-    WARPMINER_UNROLL
-    for (int i = near; i < size; i++) {
-      if (column != 1) continue;
-      partner_[i] = load(row, i);
-      shifted_[i] = load_shifted(row, i);
-    }
-    return partner_[column];
-  }
-
-  WARPMINER_DEVICE void mix_in_shifted(u32 row, int column, const Value& /*own*/, const Value& rate) {
-    if (column < near) __syncwarp();
-    WARPMINER_UNROLL
-    for (int i = 0; i < 3; i++) place(row, column)[word_after(i)] = shifted_[column][i] ^ rate[i];
-    if (column < near || column + 1 == size) __syncwarp();
-  }
-
-  WARPMINER_DEVICE void fill(int row, int column, const Value& cell) {
-    store(row, column, cell);
-    filled_[column] = cell;
-  }
-
-  WARPMINER_DEVICE void end_row() {
-    previous_ = filled_;
-    // These change nothing, if the wandering comes next.
-    late_row_ = size - 1;
-    changes_ = {};
-    __syncwarp();
-  }
-
-  // The row is read after the partner was written, since they may be the same, and is written a round later. Its far
-  // columns are read together at its end, and written early in the next row.
-  WARPMINER_DEVICE void mix_in(int row, int column, const Value& cell) {
-    if (column != 0 && column <= near) finish(row, column - 1);
-    WARPMINER_UNROLL
-    for (int i = near; i < size; i++) {
-      if (column == 0) finish(late_row_, i);
-    }
-    if (column == 0) __syncwarp();
-    changes_[column] = cell;
-    if (column < near) previous_[column] = load(row, column);
-    if (column + 1 < size) return;
-    WARPMINER_UNROLL
-    for (int i = near; i < size; i++) previous_[i] = load(row, i);
-    late_row_ = row;
-  }
-
- private:
-  WARPMINER_DEVICE void finish(int row, int column) {
-    previous_[column] = previous_[column] ^ changes_[column];
-    store(row, column, previous_[column]);
-  }
-
-  // Each cell of these lives for a few rounds only, and takes registers only then.
-  std::array<Value, size> previous_{};
-  std::array<Value, size> filled_{};
-  std::array<Value, size> partner_{};
-  std::array<Value, size> shifted_{};
-  std::array<Value, size> changes_{};
-  int late_row_ = 0;
 };
 
 // Within each four threads, word 4i + j of thread t changes places with word 4i + t of thread j.
@@ -231,15 +139,14 @@ WARPMINER_DEVICE void transpose_quads(std::array<u64, 16>& words, u64* shared) {
 }
 
 // fill_and_wander() for the 32 sponges of a warp, eight at a time.
-template <Variant variant, int near_columns>
-WARPMINER_DEVICE void fill_and_wander_in_quads(Sponge<u64>& sponge, u64* shared, u64* far) {
+template <Variant variant>
+WARPMINER_DEVICE void fill_and_wander_in_quads(Sponge<u64>& sponge, u64* shared) {
   std::array<u64, 16>& s = sponge.s;
   transpose_quads(s, shared);
   WARPMINER_ROLLED
   for (int turn = 0; turn < 4; turn++) {
     QuadSponge quad{s[0], s[4], s[8], s[12]};
-    std::conditional_t<near_columns == QuadMatrix::size, QuadMatrix, SplitQuadMatrix> matrix(shared + threadIdx.x % 32,
-                                                                                             far + threadIdx.x % 32);
+    QuadMatrix<variant.size> matrix(shared + threadIdx.x % 32);
     fill_and_wander<variant>(quad, matrix);
     s = {s[1], s[2], s[3], quad.a, s[5], s[6], s[7], quad.b, s[9], s[10], s[11], quad.c, s[13], s[14], s[15], quad.d};
   }

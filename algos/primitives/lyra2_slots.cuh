@@ -6,10 +6,7 @@
 
 namespace warpminer {
 
-// The large matrices may keep only their first columns in the slot, which is then smaller.
-constexpr int all_columns = 8;
-constexpr u32 column_bytes = lyra2::QuadMatrix::column_bytes;
-constexpr u32 slot_bytes = all_columns * column_bytes;
+constexpr u32 slot_bytes = 48 << 10;
 
 // A warp's turns with its slot. The warps form crews, one warp to each slot, and a crew takes all the slots at once:
 // that keeps its warps in the same code, where a dozen warps on their own would overflow the instruction cache.
@@ -33,12 +30,10 @@ class SlotRing {
   WARPMINER_DEVICE void acquire() const { meet(crew_); }
   WARPMINER_DEVICE void release() const { meet(next_); }
 
-  [[nodiscard]] WARPMINER_DEVICE u32 slot() const { return slot_; }
-
   template <class T>
-  [[nodiscard]] WARPMINER_DEVICE T* memory(u32 bytes = slot_bytes) const {
+  [[nodiscard]] WARPMINER_DEVICE T* memory() const {
     extern __shared__ ulonglong2 slots[];
-    return reinterpret_cast<T*>(slots + slot_ * (bytes / sizeof(ulonglong2)));
+    return reinterpret_cast<T*>(slots + slot_ * (slot_bytes / sizeof(ulonglong2)));
   }
 
  private:
@@ -77,10 +72,9 @@ struct SharedCells {
   }
 };
 
-// Every thread of the block must call this equally often. `far` takes this slot's other columns.
-template <lyra2::Variant variant, int near_columns = all_columns>
-WARPMINER_DEVICE std::array<u32, 8> lyra2_in_slot(const SlotRing& ring, const std::array<u32, 8>& input,
-                                                  u64* far = nullptr) {
+// Every thread of the block must call this equally often.
+template <lyra2::Variant variant>
+WARPMINER_DEVICE std::array<u32, 8> lyra2_in_slot(const SlotRing& ring, const std::array<u32, 8>& input) {
   return on_wide_words(input, [&](const std::array<u64, 4>& wide) {
     lyra2::Sponge<u64> sponge = lyra2::absorb_input<variant>(wide);
     ring.acquire();
@@ -88,8 +82,7 @@ WARPMINER_DEVICE std::array<u32, 8> lyra2_in_slot(const SlotRing& ring, const st
       lyra2::PlainMatrix<SharedCells> matrix{{ring.memory<ulonglong2>() + threadIdx.x % 32}};
       lyra2::fill_and_wander<variant>(sponge, matrix);
     } else {
-      lyra2::fill_and_wander_in_quads<variant, near_columns>(sponge, ring.memory<u64>(near_columns * column_bytes),
-                                                             far);
+      lyra2::fill_and_wander_in_quads<variant>(sponge, ring.memory<u64>());
     }
     ring.release();
     return lyra2::squeeze<variant>(sponge);
