@@ -22,8 +22,8 @@ constexpr u32 together = 4;
 constexpr u32 turn_clocks = 200'000;
 
 // Two jobs come each second, and a node may refuse what the two batches in flight find for the one before. So a batch
-// takes about 4 ms.
-constexpr u32 turns_a_batch = 22;
+// takes under 3 ms.
+constexpr u32 turns_a_batch = 13;
 
 struct Launch {
   Search search;

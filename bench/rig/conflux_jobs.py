@@ -61,9 +61,8 @@ def main(job_count: int) -> int:
     late = [share for share, _ in pool.refused if share.job in jobs]
     lag = statistics.mean(pool.lag(share, card["counted_rate"]) for share in shares)
     print(f"{card['counted_rate'] / 1e6:.1f} MH/s in batches of {card['batch']}, at {100 * load:.1f}% of a core")
-    print(
-        f"The lag is {1000 * lag:.1f} ms, or {100 * lag / JOB_SECONDS:.1f}% of a job, and {len(late)} of {len(shares)} shares came late"
-    )
+    print(f"The lag is {1000 * lag:.1f} ms, or {100 * lag / JOB_SECONDS:.1f}% of a job")
+    print(f"{len(late)} of {len(shares)} shares came late")
 
     report = Report()
     paid = 100 * card["counted_rate"] / benchmark * (1 - lag / JOB_SECONDS)
