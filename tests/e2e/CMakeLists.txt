@@ -13,4 +13,4 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES
     LABELS "${labels}" ENVIRONMENT WARPMINER_BUILD=${PROJECT_BINARY_DIR} SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
-set_tests_properties(e2e_gpu PROPERTIES COST 100) # the longest starts first
+set_tests_properties(e2e_self_test_gpu PROPERTIES COST 100) # the longest starts first

@@ -12,9 +12,6 @@ class OnTheCard(MinerTest):
         super().setUp()
         self.require_gpu()
 
-    def test_every_algorithm_passes_its_self_test(self):
-        self.assertIn("lyra2v2: passed on reference, GPU #0\n", self.run_to_end("--self-test", "-d", 0).stdout)
-
     def test_progpow_finds_the_published_hits_and_leaves_no_kernel_on_the_disk(self):
         scan = vectors("kawpow")["scan"]
         arguments = ["scan", "-a", "kawpow", "--height", scan["height"], "--input", scan["input"], "-d", 0]
