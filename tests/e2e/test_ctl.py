@@ -23,7 +23,7 @@ class Orders(FromFile):
         self.assertEqual(self.ctl("health"), "Healthy: 1 of 2 devices mine\n")
         self.ctl("pause", "03:00.0")
         self.assertEqual(self.of_devices("state"), ["paused", "paused"])
-        self.assertEqual(self.ctl("health", status=1), "Unhealthy: 0 of 2 devices mine\n")
+        self.assertEqual(self.run_to_end("ctl", "health", status=1).stdout, "Unhealthy: 0 of 2 devices mine\n")
         self.ctl("resume")
         self.wait_for("state", "mining", "mining")
 

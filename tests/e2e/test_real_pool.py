@@ -17,6 +17,7 @@ HASHES_PER_SHARE = {
     **dict.fromkeys(("blake", "blakecoin", "bmw512", "keccak", "keccakc", "sha256d", "sha3d", "sha3t"), 2**17),
 }
 # Its twelve chains stand for all, and sha256d for those of SHA-2.
+BEYOND_THE_POOL |= {"autolykos2", "verthash"}
 LIKE_OTHERS = (chain_names() - set(HASHES_PER_SHARE)) | {"sha256csm", "sha256q", "sha256t", "sha512256d"}
 # The pool has no such hash or dialect, or no pool mines them.
 BEYOND_THE_POOL = {"bmw", "gostcoin", "gostd", "m7", "curl", "curl-chrysalis", "xelishashv3"}
