@@ -17,13 +17,11 @@ HASHES_PER_SHARE = {
     **dict.fromkeys(("blake", "blakecoin", "bmw512", "keccak", "keccakc", "sha256d", "sha3d", "sha3t"), 2**17),
 }
 # Its twelve chains stand for all, and sha256d for those of SHA-2.
-BEYOND_THE_POOL |= {"autolykos2", "verthash"}
 LIKE_OTHERS = (chain_names() - set(HASHES_PER_SHARE)) | {"sha256csm", "sha256q", "sha256t", "sha512256d"}
 # The pool has no such hash or dialect, or no pool mines them.
 BEYOND_THE_POOL = {"bmw", "gostcoin", "gostd", "m7", "curl", "curl-chrysalis", "xelishashv3"}
 BEYOND_THE_POOL |= {"etchash", "ethash", "evrprogpow", "firopow", "kawpow", "meowpow", "meraki", "progpowz"}
-BEYOND_THE_POOL |= {"quantus"}
-BEYOND_THE_POOL |= {"fishhash", "karlsenhashv2", "octopus"}
+BEYOND_THE_POOL |= {"autolykos2", "fishhash", "karlsenhashv2", "octopus", "quantus", "verthash"}
 
 pool = None
 
