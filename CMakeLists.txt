@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpminer VERSION 0.1.0 LANGUAGES C CXX)
+project(warpminer VERSION 0.2.0 LANGUAGES C CXX)
 
 option(WARPMINER_CUDA "Build the CUDA searchers, if nvcc is found" ON)
 option(WARPMINER_TESTS "Build the tests and the programs in bench/" OFF)

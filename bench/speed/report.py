@@ -14,7 +14,8 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-HEADLINE = ["lyra2v2", "allium", "lyra2z", "keccak", "bmw", "m7", "curl"]
+HEADLINE_COINS = ["kawpow", "firopow", "meowpow", "quantus"]
+HEADLINE_OTHERS = ["lyra2v2", "allium", "keccak", "m7"]
 UNITS = ["ALU", "multiplier", "shared memory", "device memory"]
 
 
@@ -25,7 +26,6 @@ class Row:
     watts: float
     peer: str
     peer_mhs: float
-    goal_mhs: float
     loads: dict[str, float]
 
     @property
@@ -43,7 +43,7 @@ def read_rows() -> list[Row]:
     rows = []
     for name, peer in read("peers.json").items():
         mhs, watts = ours[name]["hashes_per_second"] / 1e6, ours[name]["watts"]
-        rows.append(Row(name, mhs, watts, peer["miner"], peer["mhs"], peer["goal_mhs"], loads[name]))
+        rows.append(Row(name, mhs, watts, peer["miner"], peer["mhs"], loads[name]))
     return rows
 
 
@@ -60,11 +60,10 @@ def full_table(rows: list[Row]) -> str:
     lines = []
     for row in rows:
         unit = max(UNITS, key=lambda name: row.loads[name])
-        goal = f"{row.goal_mhs:,g}" + ("" if row.mhs >= row.goal_mhs else ", missed")
-        rates = [f"**{figure(row.mhs)}**", f"{row.peer_mhs:,g} ({row.peer})", f"{row.ratio:.2f}", goal]
+        rates = [f"**{figure(row.mhs)}**", f"{row.peer_mhs:,g} ({row.peer})", f"{row.ratio:.2f}"]
         power = [f"{row.watts:.0f}", figure(row.mhs / row.watts)]
         lines.append([f"`{row.algorithm}`", *rates, *power, f"{unit}, {row.loads[unit]:.0f}%"])
-    return table(["Algorithm", "MH/s", "Best peer", "Ratio", "Goal", "W", "MH/J", "Busiest unit"], lines)
+    return table(["Algorithm", "MH/s", "Best peer", "Ratio", "W", "MH/J", "Busiest unit"], lines)
 
 
 def coins_table() -> str:
@@ -73,19 +72,25 @@ def coins_table() -> str:
     for name, peer in read("peers-h200.json").items():
         older, newer = (card[name]["hashes_per_second"] / 1e6 for card in (h100, h200))
         watts = h200[name]["watts"]
-        goal = f"{peer['goal_mhs']:,g}" + ("" if newer >= peer["goal_mhs"] else ", missed")
-        rival = f"{peer['mhs']:,g} ({peer['miner']})" if peer["miner"] else "none was run"
-        rates = [f"**{figure(older)}**", f"**{figure(newer)}**", rival, goal]
+        rival = ["none was run", ""]
+        if peer["miner"]:
+            rival = [f"{peer['mhs']:,g} ({peer['miner']})", f"{newer / peer['mhs']:.2f}"]
+        rates = [f"**{figure(older)}**", f"**{figure(newer)}**", *rival]
         lines.append([f"`{name}`", *rates, f"{watts:.0f}", figure(newer / watts)])
-    return table(["Algorithm", "H100, MH/s", "H200, MH/s", "Best open peer", "Goal", "W", "MH/J"], lines)
+    return table(["Algorithm", "H100, MH/s", "H200, MH/s", "Best open peer", "Ratio", "W", "MH/J"], lines)
 
 
-def headline(rows: list[Row]) -> str:
-    shown = [row for name in HEADLINE for row in rows if row.algorithm == name]
-    return table(
-        ["On an H100", *(f"`{row.algorithm}`" for row in shown)],
-        [["MH/s", *(figure(row.mhs) for row in shown)], ["Times the peer", *(f"{row.ratio:.2f}" for row in shown)]],
-    )
+def headline() -> str:
+    columns = []
+    for card, names, rates, peers in (
+        ("H200", HEADLINE_COINS, "benchmark-h200.json", "peers-h200.json"),
+        ("H100", HEADLINE_OTHERS, "benchmark.json", "peers.json"),
+    ):
+        ours = {row["algo"]: row["hashes_per_second"] / 1e6 for row in read(rates)}
+        for name in names:
+            columns.append([f"`{name}`", figure(ours[name]), f"{ours[name] / read(peers)[name]['mhs']:.2f}", card])
+    heads, *lines = (list(cells) for cells in zip(["", "MH/s", "Times the peer", "Card"], *columns))
+    return table(heads, lines)
 
 
 def chart(rows: list[Row]) -> str:
@@ -123,7 +128,7 @@ def main() -> None:
     page, readme = ROOT / "docs" / "performance.md", ROOT / "README.md"
     for path, text in (
         (page, with_section(with_section(page.read_text(), "rates", full_table(rows)), "coins", coins_table())),
-        (readme, with_section(readme.read_text(), "headline", headline(rows))),
+        (readme, with_section(readme.read_text(), "headline", headline())),
         (page.with_suffix(".svg"), chart(rows)),
     ):
         if not only_check:

@@ -42,6 +42,16 @@ class Manual(MinerTest):
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         self.assertEqual((result.returncode, result.stderr), (0, ""))
 
+    def test_the_coins_of_the_readme_have_their_algorithms_and_memory(self):
+        rows = re.findall(r"(?m)^\| [\w ]+ \| `(\w+)` \| (.+) \| `warpminer -a (\w+)`", (ROOT / "README.md").read_text())
+        self.assertGreater(len(rows), 4)
+        listing = self.run_to_end("--list-algos").stdout
+        for algorithm, memory, name in rows:
+            (line,) = re.findall(rf"(?m)^{algorithm} .*", listing)
+            self.assertIn(name, re.split("[, ]+", line))
+            self.assertEqual(re.findall(r"[\d.]+ GB", line) or ["any"], [memory])
+        self.assertIn(f" {len(listing.splitlines()) - 1} algorithms", (ROOT / "README.md").read_text())
+
     def test_the_rates_shown_are_those_of_the_benchmark(self):
         command = [sys.executable, ROOT / "bench" / "speed" / "report.py", "--check"]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
