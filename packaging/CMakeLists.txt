@@ -10,4 +10,5 @@ install(FILES systemd/warpminer.service DESTINATION lib/systemd/system COMPONENT
 
 add_subdirectory(manual)
 add_subdirectory(iota)
+add_subdirectory(portable)
 add_subdirectory(debian)

@@ -2,9 +2,13 @@
 
 import subprocess
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
-from harness import quick_algorithms
+from harness import WARPMINER, quick_algorithms
+from mock_dag import KawpowStratumPool
+
+FIRST_SHARE = ["--shares-limit", 1, "--time-limit", 120]
 
 
 def run(*command, status=0, **options):
@@ -29,10 +33,21 @@ def temporary_folder(add_cleanup):
     return Path(folder.name)
 
 
+def kawpow_hash(work, nonce):
+    """By the development build, which the vectors test."""
+    output = run(WARPMINER, "hash", "-a", "kawpow", "--height", work.height, "--nonce", f"{nonce:016x}", work.header)
+    digest, mix = output.split()
+    return mix, int(digest, 16)
+
+
 def assert_mines(test, *miner):
-    """The command passes its self-tests, and the demo's pool accepts its shares."""
-    names = quick_algorithms(run(*miner, "--list-algos"))
-    test.assertIn("lyra2v2", names)
-    for name in names:
+    """The command has every algorithm and command, passes its self-tests, and pools accept its shares."""
+    for listing in ("--list-algos", "--help"):
+        test.assertEqual(run(*miner, listing), run(WARPMINER, listing))
+    for name in quick_algorithms(run(WARPMINER, "--list-algos")):
         test.assertRegex(run(*miner, "--self-test", "-a", name), rf"\] {name}: passed on reference, [CG]PU")
     test.assertIn("accepted: 3/3", run(*miner, "--demo", "--shares-limit", 3, "--time-limit", 120, "-b", 0))
+
+    with closing(KawpowStratumPool(hashes_per_share=256, height=0, hash_function=kawpow_hash)) as pool:
+        run(*miner, "-a", "kawpow", "-o", pool.url, "-u", "wallet", "-w", "rig1", "-d", "cpu", "-b", 0, *FIRST_SHARE)
+        test.assertEqual((pool.accepted[0].worker, pool.refused), ("wallet.rig1", []))
