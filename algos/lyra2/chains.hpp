@@ -101,13 +101,8 @@ struct Lyra2Chain {
   [[nodiscard]] W top_word(W nonce) const {
     SimdStages<W> stages;
     const Words<W> words = run(nonce, stages);
-    W top = words[7];
-    for (size_t lane = 0; ends_with_groestl && lane < sizeof(W) / 4; lane++) {
-      Words<u32> input{};
-      for (size_t i = 0; i < input.size(); i++) input[i] = words[i][lane];
-      top[lane] = groestl256_top_word(input);
-    }
-    return top;
+    if constexpr (ends_with_groestl) return stages.groestl_top_word(words);
+    return words[7];
   }
 };
 

@@ -1,4 +1,5 @@
 #include "algos/lyra2/chains.hpp"
+#include "algos/primitives/groestl_simd.hpp"
 #include "algos/primitives/lyra2_simd.hpp"
 #include "algos/search/simd_scan.hpp"
 
@@ -14,6 +15,8 @@ struct SimdStages {
   WARPMINER_INLINE static Words<W> lyra2(const Words<W>& input) {
     return on_wide_words(input, [](const auto& wide) { return lyra2::hash_lanes<variant>(wide); });
   }
+
+  WARPMINER_INLINE static W groestl_top_word(const Words<W>& input) { return groestl::top_words(input); }
 };
 
 template void simd_scan<Lyra2re, compiled_set>(const Work&, NonceRange, Hits&);

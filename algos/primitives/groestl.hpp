@@ -10,6 +10,7 @@ WARPMINER_TABLE ByteTable table = circulant_table(aes::sbox(), {2, 7, 5, 3, 5, 4
 
 constexpr int rounds = 10;
 constexpr u64 initial_last_column = u64{1} << 48;
+constexpr u64 one_block = u64{1} << 56;  // the padding's last column
 
 // The two permutations.
 struct P {
@@ -51,7 +52,6 @@ WARPMINER_INLINE ByteMatrix permute_short(const Circulant& tables, const ByteMat
 // The most significant word of the digest of 32 bytes, given as little-endian words.
 template <Pace pace = Pace::full, class Circulant>
 WARPMINER_INLINE u32 top_word(const Circulant& tables, const std::array<u32, 8>& words) {
-  constexpr u64 one_block = u64{1} << 56;
   ByteMatrix message{};
   WARPMINER_UNROLL
   for (size_t i = 0; i < 4; i++) message[i] = words[2 * i] | u64{words[2 * i + 1]} << 32;

@@ -80,6 +80,7 @@ void Hits::add(u64 nonce) {
 
 std::vector<InstructionSet> supported_instruction_sets() {
   std::vector sets{InstructionSet::sse2};
+  if (!__builtin_cpu_supports("aes")) return sets;  // the code of the other sets uses it too
   if (__builtin_cpu_supports("avx2")) sets.push_back(InstructionSet::avx2);
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
       __builtin_cpu_supports("avx512dq")) {
