@@ -17,6 +17,9 @@ using Level = SourceMessage::Level;
 // Enough for a chain whose blocks come from twenty algorithms in turn.
 constexpr int most_headers = 200;
 
+// So many blocks of our hash in a row show a chain with no other.
+constexpr int telling_run = 10;
+
 // Its proof of work is in another chain's header.
 bool is_merged(ByteView header) {
   constexpr u32 auxpow = 1 << 8;
@@ -111,7 +114,9 @@ void NodeChecks::take_template(const TemplateJob& job) {
   proposal_ = template_request().set("mode", "proposal").set("data", to_hex(job.block(0, 0)));
   if (job.work_id) proposal_.set("workid", job.work_id);
   if (context_.memory.chain_has_our_hash) return propose();
-  headers_seen_ = headers_missed_ = 0;
+  version_ = load_le<u32>(&job.header[bitcoin_layout::version]);
+  headers_seen_ = headers_missed_ = headers_ours_ = 0;
+  version_has_other_hash_ = false;
   ask_for_header(job.parent);
 }
 
@@ -120,7 +125,8 @@ void NodeChecks::ask_for_header(Hash256 hash) {
   ask(Stage::headers, "getblockheader", Json::array({to_hex(hash), false}));
 }
 
-// Walks back along the chain, until a header meets its own target by our hash.
+// Walks back along the chain, until a header meets its own target by our hash. A chain of several algorithms names each
+// in the version, so that header must have the template's.
 void NodeChecks::take_header(const RpcReply& reply) {
   if (reply.failed() ? reply.has_error(rpc_error::no_such_block) : reply.result().is_null()) return end_headers();
   const Bytes header = from_hex(reply.result().string().value_or("")).value_or(Bytes());
@@ -130,18 +136,27 @@ void NodeChecks::take_header(const RpcReply& reply) {
 
   const std::optional<Target> target = Target::from_nbits(load_le<u32>(&header[bitcoin_layout::bits]));
   if (target && !is_merged(header)) {
-    if (may_be_our_work(header, *target, context_.settings)) {
+    const bool has_our_version = load_le<u32>(&header[bitcoin_layout::version]) == version_;
+    if (!may_be_our_work(header, *target, context_.settings)) {
+      headers_missed_++;
+      version_has_other_hash_ |= has_our_version;
+    } else if (++headers_ours_; has_our_version || (headers_missed_ == 0 && headers_ours_ == telling_run)) {
       context_.memory.chain_has_our_hash = true;
       return propose();
     }
-    headers_missed_++;
   }
   if (++headers_seen_ == most_headers) return end_headers();
   ask_for_header(parent);
 }
 
 void NodeChecks::end_headers() {
-  if (headers_missed_ != 0) {
+  if (headers_ours_ != 0 && version_has_other_hash_) {
+    throw SessionEnd(Kind::bad_settings,
+                     fmt::format("the node at {} gives work for another of its coin's algorithms than {}: choose ours "
+                                 "in its config, on most nodes with algo=",
+                                 node_, context_.settings.algorithm->name));
+  }
+  if (headers_ours_ == 0 && headers_missed_ != 0) {
     throw SessionEnd(Kind::bad_settings,
                      fmt::format("none of the last {} blocks of {} was mined with {}: give -a the coin's algorithm",
                                  headers_missed_, node_, context_.settings.algorithm->name));
@@ -151,7 +166,7 @@ void NodeChecks::end_headers() {
 
 // The next header might have been ours.
 void NodeChecks::break_off_headers() {
-  if (headers_missed_ != 0) {
+  if (headers_ours_ == 0 && headers_missed_ != 0) {
     context_.say(Level::warning,
                  fmt::format("{} gave only {} headers, and none was mined with {}: check -a, unless the coin has "
                              "several algorithms",

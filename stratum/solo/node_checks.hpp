@@ -46,6 +46,9 @@ class NodeChecks {
   Json proposal_;
   int headers_seen_ = 0;
   int headers_missed_ = 0;
+  int headers_ours_ = 0;
+  u32 version_ = 0;  // the template's
+  bool version_has_other_hash_ = false;
 };
 
 // Throws SessionEnd if the reply is an error.

@@ -98,11 +98,13 @@ class Blocks(ToyMining):
         self.assertEqual(node.blocks, [])
 
     def node_with_chain(self, *kinds):
-        """Its blocks, newest first, were mined with "ours", with "another" algorithm, or "merged"."""
+        """Its blocks, newest first, were mined with "ours", with "another" algorithm, or "merged". A kind may be
+        followed by a version."""
         node = self.own(TemplateNode())
         node.height = len(kinds) + 1
         for height, kind in zip(range(node.height, 0, -1), [*kinds, "first"]):
-            version = 0x101 if kind == "merged" else 1
+            kind, _, digits = kind.partition(" ")
+            version = int(digits, 16) if digits else 0x101 if kind == "merged" else 1
             start = version.to_bytes(4, "little") + (height - 1).to_bytes(32, "little") + bytes(36) + b"\xff\xff\0\x20"
             headers = (start + nonce.to_bytes(4, "little") for nonce in itertools.count())
             header = next(header for header in headers if (toy_hash(header)[31] == 0) == (kind == "ours"))
@@ -114,6 +116,18 @@ class Blocks(ToyMining):
         self.assertEqual(miner.wait(), 1)
         self.assertRegex(miner.output, "none of the last 3 blocks of .* was mined with toy: give -a")
         self.assertEqual(node.blocks, [])
+
+    def test_a_node_that_gives_work_for_another_algorithm_of_its_coin_gets_none(self):
+        for kinds in (["ours 602", "another 2", "another 802"], ["another 802", "another 2", "ours 602"]):
+            node = self.node_with_chain(*kinds)
+            node.extra_keys = {"version": 2}
+            miner = self.solo(node)
+            self.assertEqual(miner.wait(), 1)
+            self.assertRegex(miner.output, "gives work for another of its coin's algorithms than toy: .* algo=")
+            self.assertEqual(node.blocks, [])
+            node.extra_keys = {"version": 0x602}
+            with self.solo(node) as miner:
+                miner.expect("solved: 1$")
 
     def test_chains_of_several_algorithms_merged_ones_and_new_ones_are_mined(self):
         for kinds in (["another"] * 30 + ["ours"], ["merged"] * 3, []):
