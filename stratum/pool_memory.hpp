@@ -13,6 +13,9 @@ struct PoolMemory {
 
   bool refuses_rate = false;  // it has answered a report of the rate with an error
 
+  bool gives_verdicts = false;  // it has answered a share, which some dialects' pools never do
+  bool is_known_mute = false;   // the log has said that it gives none
+
   // A higher difficulty holds for the running job too, as on yiimp.
   bool raises_at_once = false;
 

@@ -24,8 +24,8 @@ class Dialect {
   // Whether the reply to a share accepts it.
   [[nodiscard]] virtual bool approves(const Json& reply) const { return reply["result"].boolean() == true; }
 
-  // False where a sound pool may answer no share at all, until this one has answered one.
-  [[nodiscard]] virtual bool owes_verdicts() const { return true; }
+  // Whether a sound pool may answer no share at all.
+  [[nodiscard]] virtual bool may_give_no_verdicts() const { return false; }
 
   // Called many times a second once logged in, to send whatever keeps the connection open.
   virtual void keep_alive(Conversation& /*talk*/) {}

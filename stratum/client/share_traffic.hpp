@@ -39,6 +39,8 @@ class ShareTraffic {
     u64 end = 0;  // of its line, in all that was sent
   };
 
+  [[nodiscard]] bool is_owed_verdicts() const;
+  [[nodiscard]] bool has_room() const;
   void pass_verdicts_on();
   void send_waiting(double now);
 

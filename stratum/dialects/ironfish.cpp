@@ -56,7 +56,6 @@ class IronFish final : public Dialect {
     } else if (method == "mining.disconnect") {
       throw dismissal(body, talk);
     } else {
-      gives_verdicts_ |= message["result"].boolean().has_value();
       return false;
     }
     return true;
@@ -67,7 +66,7 @@ class IronFish final : public Dialect {
                                                {"randomness", fmt::format("{:016x}", share.nonce)}}));
   }
 
-  [[nodiscard]] bool owes_verdicts() const override { return gives_verdicts_; }
+  [[nodiscard]] bool may_give_no_verdicts() const override { return true; }
 
  private:
   static constexpr int version = 3;
@@ -141,7 +140,6 @@ class IronFish final : public Dialect {
 
   std::optional<DagJob> job_;
   std::optional<NoncePrefix> prefix_;
-  bool gives_verdicts_ = false;
 };
 
 }  // namespace

@@ -175,6 +175,20 @@ TEST_F(IronFishPool, SilenceCountsAgainstOnlyAPoolThatHasGivenAVerdict) {
   now += 1;
   EXPECT_TRUE(mentions(failure_of([&] { leave_a_share_unanswered(); }), "silent"));
   EXPECT_TRUE(verdicts.at(2).counts);
+
+  connect();
+  begin();
+  now += 1;
+  EXPECT_TRUE(mentions(failure_of([&] { leave_a_share_unanswered(); }), "silent"));
+  EXPECT_TRUE(verdicts.at(3).counts);
+}
+
+TEST_F(IronFishPool, OneWithoutVerdictsGetsEveryShareAndIsNamedOnce) {
+  begin();
+  for (u64 nonce = 100; nonce < 400; nonce++) ASSERT_NE(submit(share_with(jobs.back(), nonce)), 0U) << nonce;
+  client->step(now += 60);
+  EXPECT_EQ(verdicts.size(), 300U);
+  EXPECT_EQ(std::ranges::count_if(log, [](const std::string& line) { return mentions(line, "gives no verdicts"); }), 1);
 }
 
 TEST_F(IronFishPool, ABanIsShownAndKeptForAnHourAtMost) {
