@@ -11,6 +11,7 @@
 #include "stratum/dialects/dag_node.hpp"
 #include "stratum/dialects/stratum_v1.hpp"
 #include "stratum/dialects/table.hpp"
+#include "stratum/solo/payout_script.hpp"
 
 namespace warpminer {
 namespace ergo {
@@ -60,12 +61,24 @@ class Pool final : public StratumV1 {
     PoolJob job;
     job.set_id(params[0]);
     read_job(params[1], params[2], prefix_, talk.context.settings, job);
+    check_step_to(*job.height);
     job.prefix_text = prefix_text_;
     job.bound = read_bound(params[6]);
     if (job.has_bound_of_network()) job.network_target = job.bound.just_below();
     job.clean = params[8].boolean() == true || (latest_ && latest_->height != job.height);
     latest_ = job;
     give_latest(talk.feed);
+  }
+
+  // One stray job would cost two tables: its own, and then the true one again.
+  void check_step_to(u64 height) {
+    constexpr u64 longest_step = 10'000;  // two weeks
+    const auto is_near = [&](u64 other) { return std::max(height, other) - std::min(height, other) <= longest_step; };
+    const std::optional<u64> stray = std::exchange(stray_height_, std::nullopt);
+    if (!latest_ || is_near(*latest_->height) || (stray && is_near(*stray))) return;
+    stray_height_ = height;
+    throw Malformed(
+        fmt::format("the height jumps from {} to {}, and no second job has said so", *latest_->height, height));
   }
 
   // Other pools send a difficulty that their b already holds.
@@ -86,11 +99,11 @@ class Pool final : public StratumV1 {
   std::string prefix_text_;
   u32 factor_ = 1;
   std::optional<PoolJob> latest_;
+  std::optional<u64> stray_height_;
 };
 
 // Base58 of the network and the kind, the public key, and a checksum.
 std::string address_of(ByteView key, bool is_test_network) {
-  constexpr std::string_view alphabet = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
   Bytes number{u8(is_test_network ? 0x11 : 0x01)};
   append(number, key);
   const Bytes checksum = blake2b_256(number);
@@ -100,10 +113,10 @@ std::string address_of(ByteView key, bool is_test_network) {
     size_t rest = 0;
     for (u8& byte : number) {
       rest = rest << 8 | byte;
-      byte = u8(rest / alphabet.size());
-      rest %= alphabet.size();
+      byte = u8(rest / base58_digits.size());
+      rest %= base58_digits.size();
     }
-    digits += alphabet[rest];
+    digits += base58_digits[rest];
   }
   return {digits.rbegin(), digits.rend()};
 }
@@ -210,8 +223,8 @@ void read_job(const Json& height, const Json& message, NoncePrefix prefix, const
   job.height = whole_number(decimal_of(height), 10);
   // Ergo gets there in 2057. Any other is a server's mistake, which must not cost the table that is being mined.
   constexpr u64 most_height = 10'000'000;
-  if (!job.height || *job.height > most_height) {
-    throw Malformed(fmt::format("the height is not a whole number from 0 to {}", most_height));
+  if (!job.height || *job.height == 0 || *job.height > most_height) {
+    throw Malformed(fmt::format("the height is not a whole number from 1 to {}", most_height));
   }
   job.epoch = epoch_at(*job.height, *job.algorithm);
   job.network_unit = Target::largest();

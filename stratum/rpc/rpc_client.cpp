@@ -168,14 +168,16 @@ Json RpcClient::parse_body(long status) const {
                                              server, status, flaw));
 }
 
-// An error is {"error": STATUS, "reason": ..., "detail": ...}, or plain text if it is not the API's own.
+// An error is {"error": STATUS, "reason": ..., "detail": ...}, or plain text if it is not the API's own. A POST
+// that succeeds may have no body.
 Json RpcClient::parse_rest_body(long status) const {
   Json body;
   try {
     body = Json::parse_exactly(body_);
   } catch (const JsonError&) {  // NOLINT(bugprone-empty-catch): the status then says all
   }
-  if (status == 200 && body.is_object() && body["error"].is_null()) return Json::object({{"id", 1}, {"result", body}});
+  const bool is_answer = body.is_object() ? body["error"].is_null() : !request_.empty() && trimmed(body_).empty();
+  if (status == 200 && is_answer) return Json::object({{"id", 1}, {"result", body}});
   const std::string_view words = body["detail"].string().value_or(body["reason"].string().value_or(""));
   const std::string message = words.empty() ? fmt::format("HTTP {}: {}", status, trimmed(body_)) : std::string(words);
   return Json::object({{"id", 1}, {"error", Json::object({{"code", status}, {"message", message}})}});

@@ -11,10 +11,9 @@ namespace {
 
 // A version of one or two bytes, a hash of 20, and a checksum of 4.
 std::optional<Bytes> hash_in_base58(std::string_view text) {
-  constexpr std::string_view digits = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz";
   std::array<u8, 26> bytes{};
   for (const char digit : text) {
-    size_t carry = digits.find(digit);
+    size_t carry = base58_digits.find(digit);
     if (carry == npos) return std::nullopt;
     for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) {
       carry += size_t{58} * *byte;

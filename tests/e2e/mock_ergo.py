@@ -96,6 +96,7 @@ class ErgoNode(MockNode):
         self.height = HEIGHT
         self.info = {"isMining": True, "peersCount": 8, "fullHeight": HEIGHT - 1, "headersHeight": HEIGHT - 1}
         self.refusal = None
+        self.acceptance = Raw(200, b"{}")
         self.accepted = []
 
     def message(self):
@@ -118,4 +119,4 @@ class ErgoNode(MockNode):
                 return reply(500, {"error": 500, "reason": "internal.error", "detail": refusal})
             self.accepted.append(body["n"])
             self.new_block()
-            return reply(200, {})
+            return self.acceptance

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import MinerTest, wait_until
 from mock_ergo import ADDRESS, HEIGHT, ErgoNode, ErgoPool, autolykos2
-from mock_node import TemplateNode
+from mock_node import Raw, TemplateNode
 from mock_pool import MockPool
 from monitored import fetch
 from test_commands import vectors
@@ -41,8 +41,13 @@ class ErgoOnAPool(MinerTest):
             self.move_to(height)
         self.pool.new_job(2**31 - 1)
         self.miner.expect("Ignoring mining.notify.*the height is not")
-        self.pool.new_job(5_000_000)
+        self.pool.new_job(7)
+        self.miner.expect("Ignoring mining.notify.*the height jumps")
+        self.move_to(heights[-1])
+        for _ in range(2):
+            self.pool.new_job(5_000_000)
         self.miner.expect("rests until .* table of autolykos2 block 5000000 does not fit: 65431 MB")
+        self.pool.new_job(HEIGHT)
         self.move_to(HEIGHT)
         self.assertEqual([int(height) for _, height in self.rig.events(0, "built")], [HEIGHT, *heights[1:], HEIGHT])
         self.assertEqual(len(self.miner.matches(r"GPU #0: paused for [\d.]+ s for the table of autolykos2 block")), 3)
@@ -97,6 +102,10 @@ class ErgoSolo(MinerTest):
         wait_until(lambda: len(self.node.accepted) >= 2, "two blocks")
         miner.expect("solved: 2")
         self.assertTrue(all(re.fullmatch(r"/behind/a/gateway/\w[\w/]+", call.path) for call in self.node.requests))
+
+    def test_a_node_may_accept_a_block_without_a_word(self):
+        self.node.acceptance = Raw(200, b"")
+        self.mine().expect("accepted: 1/1 .*solved: 1$")
 
     def test_a_node_that_would_not_pay_gets_no_work(self):
         other = ADDRESS.replace("W", "X")

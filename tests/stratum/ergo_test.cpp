@@ -73,7 +73,7 @@ TEST_F(ErgoPool, ThePrefixKeepsItsCaseAndANewOneHoldsFromTheNextJob) {
 }
 
 TEST_F(ErgoPool, AnAbsurdHeightOrBIsSkippedWithItsCause) {
-  for (const char* height : {"-1", "1.5", "null", "\"0x10\"", "18446744073709551616", "2147483647"}) {
+  for (const char* height : {"-1", "0", "1.5", "null", "\"0x10\"", "18446744073709551616", "2147483647"}) {
     job(height, b_of_share);
     EXPECT_TRUE(mentions(log.back(), "the height is")) << height;
     now += 10;
