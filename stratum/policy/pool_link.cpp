@@ -33,7 +33,8 @@ PoolLink::PoolLink(PoolSettings settings, PoolId id, Dialer& dialer, SourceListe
       context_(std::move(settings), id, [this](SourceEvent event) { handle(std::move(event)); }),
       now_(now) {
   if (context_.settings.disabled || context_.settings.address.protocol == PoolAddress::Protocol::stratum) return;
-  outbox_.emplace(context_, [this](const BlockCall& call) { return dialer_.send(context_, call); }, now);
+  outbox_.emplace(
+      context_, [this](const BlockCall& call) { return dialer_.send(context_, call); }, now);
 }
 
 PoolLink::~PoolLink() = default;
@@ -280,6 +281,10 @@ void PoolLink::take_job(JobPtr job) {
 }
 
 void PoolLink::apply_network_limits(const Job& job) {
+  if (settings().network_difficulty.max != 0 && !job.network_difficulty() && !std::exchange(hides_difficulty_, true)) {
+    context_.say(Level::warning, fmt::format("{} does not tell the network's difficulty, so --max-diff cannot pause it",
+                                             settings().label()));
+  }
   const bool too_hard = exceeds(settings().network_difficulty, job.network_difficulty(), over_limit_);
   const bool over = too_hard || exceeds(settings().network_rate, job.network_rate, over_limit_);
   if (std::exchange(over_limit_, over) == over) return;
@@ -307,8 +312,8 @@ void PoolLink::judge(const Verdict& verdict) {
 
 void PoolLink::count(const Verdict& verdict) {
   const Share& share = verdict.share;
-  constexpr u64 PoolStatus::* counter_of[]{&PoolStatus::accepted, &PoolStatus::refused, &PoolStatus::stale,
-                                           &PoolStatus::unanswered};
+  constexpr u64 PoolStatus::*counter_of[]{&PoolStatus::accepted, &PoolStatus::refused, &PoolStatus::stale,
+                                          &PoolStatus::unanswered};
   (status_.*counter_of[size_t(verdict.outcome)])++;
   if (verdict.outcome == Outcome::accepted) {
     status_.accepted_hashes += 1 / share.job->target.probability();

@@ -104,6 +104,7 @@ class PoolLink {
   JobPtr job_;
   double last_new_job_ = 0;
   bool over_limit_ = false;
+  bool hides_difficulty_ = false;
 
   // Last, since they report to the members above when they are destroyed.
   std::optional<BlockOutbox> outbox_;  // a found block outlives any session

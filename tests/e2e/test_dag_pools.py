@@ -60,6 +60,12 @@ class Pools(DagMining):
         self.assert_follows(pool)
         miner.expect("speaks the dialect ethereumstratum")
 
+    def test_max_diff_says_once_where_it_cannot_act(self):
+        pool = self.own(OpenEtcPool())
+        miner = self.mine(pool.url, "-u", WALLET, "--max-diff", 1)
+        self.assert_follows(pool)
+        self.assertEqual(len(miner.matches("does not tell the network's difficulty, so --max-diff cannot pause")), 1)
+
     def test_two_rigs_with_one_header_find_other_shares(self):
         pool = self.own(OpenEtcPool())
         for name in "ab":
