@@ -22,6 +22,9 @@ class CardGuard {
   // Logs what has changed, as does judge().
   void hear(const message::CardReport& report, double now);
 
+  // The report of a keeper that is leaving has no readings.
+  void hear_last(const message::CardReport& report) { steering_.hear_changes(report); }
+
   // Call it several times a second. It also renews wishes().
   CardView judge(CardUse use, double now);
   [[nodiscard]] const message::Wishes& wishes() const { return steering_.wishes(); }

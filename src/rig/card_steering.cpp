@@ -20,7 +20,7 @@ void CardSteering::set_rules(const CardRules& rules) {
   is_fan_announced_ = is_fan_blind_ = false;
 }
 
-void CardSteering::hear(const message::CardReport& report, double now) {
+void CardSteering::hear_changes(const message::CardReport& report) {
   for (const message::Change& change : report.changes) {
     if (is_news(change)) {
       log_change(label_, change);
@@ -28,6 +28,10 @@ void CardSteering::hear(const message::CardReport& report, double now) {
     }
     last_[size_t(change.control)] = change;
   }
+}
+
+void CardSteering::hear(const message::CardReport& report, double now) {
+  hear_changes(report);
   log_clocks(report.readings);
   if (!fan_) return;
 

@@ -28,6 +28,7 @@ class CardSteering {
 
   // Logs what the keeper did, but for the steps that come and go all day.
   void hear(const message::CardReport& report, double now);
+  void hear_changes(const message::CardReport& report);
 
   // Renews wishes().
   void steer(CardUse use, CardHeat heat, double now);

@@ -20,7 +20,7 @@ Cards::~Cards() {
   if (!keeper_) return;
   for (Rig* rig : rigs_) rig->stop();
   for (const message::CardReport& report : keeper_->finish()) {
-    cards_.at(report.uuid).guard.hear(report, monotonic_seconds());
+    cards_.at(report.uuid).guard.hear_last(report);
   }
   for (const auto& [uuid, card] : cards_) {
     if (keeper_->must_restore(uuid)) log::warning("{} may keep some settings until a reboot", card.guard.label());

@@ -112,6 +112,12 @@ class Heat(Configured):
         self.miner.stop()
         self.assertEqual(changes(self.rig, 0)[-2:], ["fan0 free", "fan1 free"])
 
+    def test_a_stop_is_not_taken_for_a_lost_sensor(self):
+        self.serve("--fan", "t:65", cards=1, celsius=45)
+        self.miner.expect("fan holding 65 C")
+        self.miner.stop()
+        self.assertEqual([line[0] for line in self.miner.matches("fan restored|tells no temp")], ["fan restored"])
+
     def test_memory_temperature_is_shown_and_limited_where_there_is_one(self):
         text_port = free_port()
         self.write(max_mem_temp=100, plimit=200)
