@@ -48,6 +48,7 @@ constexpr Synonym synonyms[]{
     {"list-devices", "ndevs"}, {"devices-info", "ndevs"}, {"list-coins", "list-algos"},
     // And cpuminer's, SRBMiner's and TeamRedMiner's.
     {"data-file", "verthash-data"}, {"verthash-dat-path", "verthash-data"}, {"verthash_file", "verthash-data"},
+    {"verthash-file", "verthash-data"},
 };
 
 constexpr Name needless_with_value[]{
@@ -94,10 +95,14 @@ const Refusal refusals[]{
     {{"cv", "lock-cv"}, {}, "voltages cannot be set. --lock-cclock with a positive --cclock undervolts a card"},
     {{"exit-on-high-power"}, {}, "limit each card with --plimit"},
     {{"tmode"}, {}, "--max-temp is for the core, and --max-mem-temp for the memory"},
+    {{"api-bind-telnet"}, {}, "write -b IP:PORT for the text API, or -b 0 for none"},
+    {{"nonce-start", "nonce-range-size"}, {}, "remove it: rigs that share a pool keep apart by themselves"},
     {{"fork-at"}, {}, "add a backup pool with the new --pool-algo, or reload when the fork comes"},
     {{"gen-verthash-data"}, {}, "the file is made when it is first needed. --self-test -a verthash makes it now"},
     {{}, {"exit-on-connection-lost"}, "write -r 0"},
-    {{}, {"ab-indexing", "devicesbypcie"}, "-d counts cards from 0, and also takes PCI addresses such as 0a:00.0"},
+    {{},
+     {"ab-indexing", "devicesbypcie", "pci-indexing"},
+     "-d counts cards from 0, and also takes PCI addresses such as 0a:00.0"},
 };
 
 // As their sample files list every key.
