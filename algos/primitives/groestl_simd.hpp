@@ -23,7 +23,8 @@ WARPMINER_INLINE W last_aes_round(W x, std::index_sequence<i...> /*lanes of a ha
   } else {
     constexpr size_t half = sizeof...(i);
     const auto low = last_aes_round(__builtin_shufflevector(x, x, i...), std::make_index_sequence<half / 2>());
-    const auto high = last_aes_round(__builtin_shufflevector(x, x, (half + i)...), std::make_index_sequence<half / 2>());
+    const auto high =
+        last_aes_round(__builtin_shufflevector(x, x, (half + i)...), std::make_index_sequence<half / 2>());
     return __builtin_shufflevector(low, high, i..., (half + i)...);
   }
 }

@@ -9,7 +9,6 @@
 
 namespace warpminer {
 
-// Of all groups, and without `found`.
 class Summary {
  public:
   // Counts from this status on.

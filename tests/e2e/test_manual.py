@@ -64,7 +64,15 @@ class Manual(MinerTest):
         self.assertGreater(len(quoted), 20)
         self.assertEqual(set(quoted) - source, set())
 
-    def test_links_lead_to_files(self):
-        links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    def test_links_lead_to_files_and_headings(self):
+        def leads_somewhere(page, file, heading):
+            target = page.parent / file if file else page
+            if not (target.exists() and heading):
+                return target.exists()
+            headings = re.findall(r"(?m)^#+ (.+)", target.read_text())
+            return heading in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+
+        pattern = r"\]\((?!http)([^)#]*)#?([^)]*)\)"
+        links = [(page, *link) for page in PAGES for link in re.findall(pattern, page.read_text())]
         self.assertGreater(len(links), 30)
-        self.assertEqual([(page.name, link) for page, link in links if not (page.parent / link).exists()], [])
+        self.assertEqual([link for link in links if not leads_somewhere(*link)], [])
