@@ -112,6 +112,11 @@ class LinePool:
             lambda: sum(job in (None, share.job) for share in self.accepted[start:]) >= count, f"{count} more shares"
         )
 
+    def outcome(self, count):
+        """How many were accepted, and those that were refused. A miner may hear a verdict before it is recorded."""
+        wait_until(lambda: len(self.accepted) + len(self.refused) >= count, f"{count} verdicts")
+        return len(self.accepted), self.refused
+
     def record(self, share, reason):
         if reason:
             self.refused.append((share, reason))

@@ -76,7 +76,7 @@ class Pools(DagMining):
     def test_a_range_that_is_used_up_waits_and_says_so(self):
         pool = self.own(KawpowStratumPool(2**25, prefix="fffffffff"))
         self.mine(pool.url, "-u", "wallet").expect("Job 1 has too few nonces for this rig")
-        self.assertEqual(len(pool.accepted), 8)
+        self.assertEqual(pool.outcome(8), (8, []))
         pool.wait_for_shares(job=pool.new_job())
         self.assertEqual(pool.refused, [])
 
@@ -197,4 +197,4 @@ class ThirdPartyJudge(MinerTest):
             runs.append((pool, self.start(*arguments, "-b", 0)))
         for pool, miner in runs:
             self.assertEqual(miner.wait(300), 0, miner.output)
-            self.assertEqual((len(pool.accepted), pool.refused), (3, []))
+            self.assertEqual(pool.outcome(3), (3, []))

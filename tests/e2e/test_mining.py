@@ -19,7 +19,7 @@ class Shares(ToyMining):
         output = self.run_to_end(
             "-a", "sha256d", "-o", pool.url, "-u", "user", "-b", 0, "-d", "cpu", "-t", 2, "--shares-limit", 5
         ).stdout
-        self.assertEqual((len(pool.accepted), pool.refused), (5, []))
+        self.assertEqual(pool.outcome(5), (5, []))
         self.assertRegex(
             output, r"^\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\] 2 miner threads started, using 'sha256d' algorithm\.\n"
         )
@@ -173,7 +173,7 @@ class Ending(ToyMining):
         )
         log = self.folder / "log"
         wait_until(lambda: "Mining limit of 9 shares reached" in log.read_text(), "the last line")
-        self.assertEqual(len(pool.accepted), 9)
+        self.assertEqual(pool.outcome(9), (9, []))
 
     def test_a_mistake_is_reported_before_going_to_the_background(self):
         url = f"stratum+ssl://127.0.0.1:{free_port()}"

@@ -50,4 +50,4 @@ def assert_mines(test, *miner):
 
     with closing(KawpowStratumPool(hashes_per_share=256, height=0, hash_function=kawpow_hash)) as pool:
         run(*miner, "-a", "kawpow", "-o", pool.url, "-u", "wallet", "-w", "rig1", "-d", "cpu", "-b", 0, *FIRST_SHARE)
-        test.assertEqual((pool.accepted[0].worker, pool.refused), ("wallet.rig1", []))
+        test.assertEqual((pool.outcome(1), pool.accepted[0].worker), ((1, []), "wallet.rig1"))
