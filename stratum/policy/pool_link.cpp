@@ -33,8 +33,7 @@ PoolLink::PoolLink(PoolSettings settings, PoolId id, Dialer& dialer, SourceListe
       context_(std::move(settings), id, [this](SourceEvent event) { handle(std::move(event)); }),
       now_(now) {
   if (context_.settings.disabled || context_.settings.address.protocol == PoolAddress::Protocol::stratum) return;
-  outbox_.emplace(
-      context_, [this](const BlockCall& call) { return dialer_.send(context_, call); }, now);
+  outbox_.emplace(context_, [this](const BlockCall& call) { return dialer_.send(context_, call); }, now);
 }
 
 PoolLink::~PoolLink() = default;
@@ -312,8 +311,8 @@ void PoolLink::judge(const Verdict& verdict) {
 
 void PoolLink::count(const Verdict& verdict) {
   const Share& share = verdict.share;
-  constexpr u64 PoolStatus::*counter_of[]{&PoolStatus::accepted, &PoolStatus::refused, &PoolStatus::stale,
-                                          &PoolStatus::unanswered};
+  constexpr u64 PoolStatus::* counter_of[]{&PoolStatus::accepted, &PoolStatus::refused, &PoolStatus::stale,
+                                           &PoolStatus::unanswered};
   (status_.*counter_of[size_t(verdict.outcome)])++;
   if (verdict.outcome == Outcome::accepted) {
     status_.accepted_hashes += 1 / share.job->target.probability();

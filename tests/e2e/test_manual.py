@@ -43,7 +43,9 @@ class Manual(MinerTest):
         self.assertEqual((result.returncode, result.stderr), (0, ""))
 
     def test_the_coins_of_the_readme_have_their_algorithms_and_memory(self):
-        rows = re.findall(r"(?m)^\| [\w ]+ \| `(\w+)` \| (.+) \| `warpminer -a (\w+)`", (ROOT / "README.md").read_text())
+        rows = re.findall(
+            r"(?m)^\| [\w ]+ \| `(\w+)` \| (.+) \| `warpminer -a (\w+)`", (ROOT / "README.md").read_text()
+        )
         self.assertGreater(len(rows), 4)
         listing = self.run_to_end("--list-algos").stdout
         for algorithm, memory, name in rows:

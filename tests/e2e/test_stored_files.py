@@ -30,7 +30,9 @@ class Version1(MinerTest):
         folder.mkdir(parents=True)
         shutil.copy(saved, folder)
         solo = ["-o", node.url, "-O", "u:p", "--coinbase-addr", "address", "--block-dir", "blocks"]
-        self.start("-a", "sha256d", *solo, "-d", "cpu", "-t", 1, "-b", 0).expect("found in an earlier run, was accepted")
+        self.start("-a", "sha256d", *solo, "-d", "cpu", "-t", 1, "-b", 0).expect(
+            "found in an earlier run, was accepted"
+        )
         self.assertEqual(node.blocks, [saved.read_text().strip()])
         self.assertEqual([path.name for path in folder.iterdir()], [saved.with_suffix(".accepted").name])
 
