@@ -14,6 +14,7 @@ BUILT_IN = ("cuda-cudart-static_linux-64", "cuda-cccl_linux-64")
 
 INDEX_HEAD = """\
 The libraries in lib/ are conda-forge's builds, stripped, and may be replaced by others of the same name.
+In libtinfow, the path to the descriptions of terminals is changed to the host's.
 NVIDIA's CUDA runtime is compiled into the program. Each folder here holds one package's licence, and
 as `recipe` the files that it was built by, which give the address of its source code.
 
@@ -46,6 +47,16 @@ def copy_stripped(source: Path, target: Path) -> None:
     subprocess.run(["strip", "--strip-unneeded", "-o", target, source], check=True)
 
 
+def use_terminfo_of_host(library: Path) -> None:
+    """ncurses would look only under its prefix. conda leaves zeros after that path, so a longer one fits."""
+    wanted = b"/etc/terminfo:/lib/terminfo:/usr/share/terminfo\0"
+    built_in = b"/opt/warpminer/share/terminfo".ljust(len(wanted), b"\0")
+    contents = library.read_bytes()
+    if built_in not in contents:
+        sys.exit(f"{library} lacks the path to its terminal descriptions, which must be changed.")
+    library.write_bytes(contents.replace(built_in, wanted))
+
+
 def copy_licence(package: Package, target: Path) -> None:
     folders = [folder for folder in package.unpacked.glob("*/licenses") if any(folder.iterdir())]
     if not folders:
@@ -71,6 +82,7 @@ def main() -> None:
     libraries = needed_libraries(program, args.libraries / "lib")
     for name in libraries:
         copy_stripped(args.libraries / "lib" / name, args.folder / "lib" / name)
+    use_terminfo_of_host(args.folder / "lib/libtinfow.so.6")
 
     packages = [p for p in packages_in(args.libraries) if any(f"lib/{name}" in p.files for name in libraries)]
     packages += [p for p in packages_in(args.toolkit) if p.name in BUILT_IN]

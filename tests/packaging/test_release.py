@@ -12,10 +12,11 @@ import unittest
 from pathlib import Path
 
 from bare_root import BareRoot, host_release
-from harness import ROOT, Miner, require, wait_until
+from harness import ROOT, Miner, free_port, require, wait_until
 from installed import assert_mines, run, temporary_folder
 from mock_pool import MockPool
 from real_peers import Certificate
+from tmux import Tmux
 
 GLIBC_2_31 = "bullseye"
 FROM_TURING = "sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120 compute_75"
@@ -72,6 +73,12 @@ class Archives(unittest.TestCase):
             with self.subTest(flavour):
                 assert_mines(self, *self.root.enter, f"/{flavour}/warpminer")
                 self.assertRegex(self.root.run(f"/{flavour}/warpminer", "-V"), rf"\ncommit [0-9a-f]+\n{build}\n")
+
+    def test_top_knows_the_terminals_of_the_host(self):
+        tmux = Tmux(temporary_folder(self.addCleanup), {})
+        self.addCleanup(tmux.close)
+        tmux.type(*self.root.enter, "TERM=xterm", "/cuda13/warpminer", "top", *[f"127.0.0.1:{free_port()}"] * 2)
+        tmux.see("0 of 2 rigs are well")
 
     def test_only_glibc_comes_from_the_host(self):
         for flavour in BUILDS:
