@@ -12,6 +12,9 @@ from typing import NamedTuple
 # Their code is compiled into the program.
 BUILT_IN = ("cuda-cudart-static_linux-64", "cuda-cccl_linux-64")
 
+# SQLite's, which has no text that must go with it.
+PUBLIC_DOMAIN = "blessing"
+
 INDEX_HEAD = """\
 The libraries in lib/ are conda-forge's builds, stripped, and may be replaced by others of the same name.
 In libtinfow, the path to the descriptions of terminals is changed to the host's.
@@ -59,7 +62,7 @@ def use_terminfo_of_host(library: Path) -> None:
 
 def copy_licence(package: Package, target: Path) -> None:
     folders = [folder for folder in package.unpacked.glob("*/licenses") if any(folder.iterdir())]
-    if not folders:
+    if not folders and package.licence != PUBLIC_DOMAIN:
         sys.exit(f"{package.unpacked} holds no licence. If that cache was cleaned, delete build/package and try again.")
     for folder in folders:
         shutil.copytree(folder, target, dirs_exist_ok=True)

@@ -23,7 +23,7 @@ FROM_TURING = "sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120 compute_75"
 BUILDS = {"cuda13": f"CUDA 13.0 with {FROM_TURING}", "cuda12": f"CUDA 12.9 with sm_61 sm_70 {FROM_TURING}"}
 EASY = 2**-16
 LICENSED = (
-    "libcurl openssl libmicrohttpd libpsl libutf8proc libsqlite ncurses libstdcxx fmt cuda-cudart-static_linux-64"
+    "libcurl openssl libmicrohttpd libpsl libutf8proc ncurses libstdcxx fmt cuda-cudart-static_linux-64"
 )
 
 
