@@ -51,13 +51,17 @@ def copy_stripped(source: Path, target: Path) -> None:
 
 
 def use_terminfo_of_host(library: Path) -> None:
-    """ncurses would look only under its prefix. conda leaves zeros after that path, so a longer one fits."""
-    wanted = b"/etc/terminfo:/lib/terminfo:/usr/share/terminfo\0"
-    built_in = b"/opt/warpminer/share/terminfo".ljust(len(wanted), b"\0")
+    """conda-forge's ncurses looks only under its prefix, and names folders in hex where distributions use letters."""
     contents = library.read_bytes()
-    if built_in not in contents:
-        sys.exit(f"{library} lacks the path to its terminal descriptions, which must be changed.")
-    library.write_bytes(contents.replace(built_in, wanted))
+    for built_in, wanted in (
+        (b"/opt/warpminer/share/terminfo", b"/etc/terminfo:/lib/terminfo:/usr/share/terminfo"),  # zeros follow it
+        (b"%s/./%02x/%s", b"%s/%c/%s"),
+    ):
+        size = max(len(built_in), len(wanted)) + 1
+        if built_in.ljust(size, b"\0") not in contents:
+            sys.exit(f"{library} lacks the path {built_in.decode()}, which must be changed to the host's.")
+        contents = contents.replace(built_in.ljust(size, b"\0"), wanted.ljust(size, b"\0"))
+    library.write_bytes(contents)
 
 
 def copy_licence(package: Package, target: Path) -> None:

@@ -133,7 +133,8 @@ class HiveOs(unittest.TestCase):
         pool = MockPool(EASY)
         self.addCleanup(pool.close)
         shutil.copy(ROOT / "tests/packaging/hive-agent", root.folder)
-        (root.folder / "sheet").write_text(f"CUSTOM_URL=127.0.0.1:{pool.port} CUSTOM_ALGO=keccak CUSTOM_TEMPLATE=me")
+        sheet = f"CUSTOM_URL=127.0.0.1:{pool.port} CUSTOM_ALGO=keccak CUSTOM_TEMPLATE=me CUSTOM_USER_CONFIG='-d cpu'"
+        (root.folder / "sheet").write_text(sheet)
         agent = [*root.enter, "/hive-agent", "/hive/miners/custom/warpminer", "/sheet"]
         miner = Miner(*agent[1:], "run", program=agent[0])
         self.addCleanup(miner.wait)
