@@ -47,7 +47,10 @@ def assert_mines(test, *miner):
     for name in quick_algorithms(run(WARPMINER, "--list-algos")):
         test.assertRegex(run(*miner, "--self-test", "-a", name), rf"\] {name}: passed on reference, [CG]PU")
     test.assertIn("accepted: 3/3", run(*miner, "--demo", "--shares-limit", 3, "--time-limit", 120, "-b", 0))
+    assert_mines_kawpow(test, *miner)
 
+
+def assert_mines_kawpow(test, *miner):
     with closing(KawpowStratumPool(hashes_per_share=256, height=0, hash_function=kawpow_hash)) as pool:
         run(*miner, "-a", "kawpow", "-o", pool.url, "-u", "wallet", "-w", "rig1", "-d", "cpu", "-b", 0, *FIRST_SHARE)
         test.assertEqual((pool.outcome(1), pool.accepted[0].worker), ((1, []), "wallet.rig1"))

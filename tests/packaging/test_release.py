@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bare_root import BareRoot, host_release
 from harness import ROOT, Miner, free_port, require, wait_until
-from installed import assert_mines, run, temporary_folder
+from installed import assert_mines, assert_mines_kawpow, run, temporary_folder
 from mock_pool import MockPool
 from real_peers import Certificate
 from tmux import Tmux
@@ -22,9 +22,7 @@ GLIBC_2_31 = "bullseye"
 FROM_TURING = "sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120 compute_75"
 BUILDS = {"cuda13": f"CUDA 13.0 with {FROM_TURING}", "cuda12": f"CUDA 12.9 with sm_61 sm_70 {FROM_TURING}"}
 EASY = 2**-16
-LICENSED = (
-    "libcurl openssl libmicrohttpd libpsl libutf8proc ncurses libstdcxx fmt cuda-cudart-static_linux-64"
-)
+LICENSED = "libcurl openssl libmicrohttpd libpsl libutf8proc ncurses libstdcxx fmt cuda-cudart-static_linux-64"
 
 
 def setUpModule():
@@ -142,6 +140,7 @@ class HiveOs(unittest.TestCase):
         miner.expect("accepted: 2/2")
         wait_until(lambda: json.loads(run(*agent, "stats"))["khs"] > 0, "a rate")
         self.assertGreaterEqual(json.loads(run(*agent, "stats"))["stats"]["ar"][0], 2)
+        assert_mines_kawpow(self, *root.enter, "/hive/miners/custom/warpminer/warpminer")
 
 
 class Container(unittest.TestCase):
@@ -166,11 +165,9 @@ class Container(unittest.TestCase):
 
         pool = MockPool(EASY)
         self.addCleanup(pool.close)
-        state, config = folder / "state", folder / "warpminer.conf"
-        state.mkdir()
-        os.chown(state, 10001, 10001)
-        inside = [*buildah, "run", "--isolation=chroot", "-v", f"{state}:{next(iter(image['Volumes']))}"]
-        inside += ["-v", f"{config}:/etc/warpminer.conf:ro", "rig"]
+        # The image's own volume is used, as buildah would mount it and a folder at its place in either order.
+        (volume,), config = image["Volumes"], folder / "warpminer.conf"
+        inside = [*buildah, "run", "--isolation=chroot", "-v", f"{config}:/etc/warpminer.conf:ro", "rig"]
         command, health = [*image["Entrypoint"], *image["Cmd"]], ["sh", "-c", image["Healthcheck"]["Test"][1]]
 
         settings = {"algo": "keccak", "url": pool.url, "user": "me", "api-bind": "0"}
@@ -178,14 +175,15 @@ class Container(unittest.TestCase):
         self.assertIn("To mine on the CPU, add -d cpu", run(*inside, *command, status=5))
         self.assertIn("no miner listens", run(*inside, *health, status=1))
 
-        config.write_text(json.dumps({**settings, "devices": "cpu"}))
+        config.write_text(json.dumps({**settings, "devices": "cpu", "time-limit": 100}))
         miner = Miner(*inside[1:], *command, program=inside[0])
         self.addCleanup(miner.process.kill)
         miner.expect("accepted: 2/2")
         self.assertIn("Healthy", run(*inside, *health))
-        self.assertEqual((state / "control").stat().st_uid, 10001)
+        self.assertEqual(run(*inside, "stat", "--format=%u", f"{volume}/control"), "10001\n")
         run(*inside, "warpminer", "ctl", "quit")
         self.assertEqual(miner.wait(), 0)
+        assert_mines_kawpow(self, *inside, "warpminer")
 
 
 class DebianPackage(unittest.TestCase):
