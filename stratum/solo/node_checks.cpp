@@ -17,8 +17,8 @@ using Level = SourceMessage::Level;
 // Enough for a chain whose blocks come from twenty algorithms in turn.
 constexpr int most_headers = 200;
 
-// So many blocks of our hash in a row show a chain with no other.
-constexpr int telling_run = 10;
+// Where DigiByte, Myriad and their kin name a block's algorithm. Miners may roll the bits above.
+u32 algorithm_bits(ByteView header) { return load_le<u32>(&header[bitcoin_layout::version]) & 0x1e00; }
 
 // Its proof of work is in another chain's header.
 bool is_merged(ByteView header) {
@@ -114,9 +114,9 @@ void NodeChecks::take_template(const TemplateJob& job) {
   proposal_ = template_request().set("mode", "proposal").set("data", to_hex(job.block(0, 0)));
   if (job.work_id) proposal_.set("workid", job.work_id);
   if (context_.memory.chain_has_our_hash) return propose();
-  version_ = load_le<u32>(&job.header[bitcoin_layout::version]);
+  template_bits_ = algorithm_bits(job.header);
   headers_seen_ = headers_missed_ = headers_ours_ = 0;
-  version_has_other_hash_ = false;
+  template_has_other_hash_ = false;
   ask_for_header(job.parent);
 }
 
@@ -136,13 +136,15 @@ void NodeChecks::take_header(const RpcReply& reply) {
 
   const std::optional<Target> target = Target::from_nbits(load_le<u32>(&header[bitcoin_layout::bits]));
   if (target && !is_merged(header)) {
-    const bool has_our_version = load_le<u32>(&header[bitcoin_layout::version]) == version_;
+    const bool is_like_template = algorithm_bits(header) == template_bits_;
     if (!may_be_our_work(header, *target, context_.settings)) {
       headers_missed_++;
-      version_has_other_hash_ |= has_our_version;
-    } else if (++headers_ours_; has_our_version || (headers_missed_ == 0 && headers_ours_ == telling_run)) {
+      template_has_other_hash_ |= is_like_template;
+    } else if (is_like_template) {
       context_.memory.chain_has_our_hash = true;
       return propose();
+    } else {
+      headers_ours_++;
     }
   }
   if (++headers_seen_ == most_headers) return end_headers();
@@ -150,7 +152,7 @@ void NodeChecks::take_header(const RpcReply& reply) {
 }
 
 void NodeChecks::end_headers() {
-  if (headers_ours_ != 0 && version_has_other_hash_) {
+  if (headers_ours_ != 0 && template_has_other_hash_) {
     throw SessionEnd(Kind::bad_settings,
                      fmt::format("the node at {} gives work for another of its coin's algorithms than {}: choose ours "
                                  "in its config, on most nodes with algo=",

@@ -47,8 +47,8 @@ class NodeChecks {
   int headers_seen_ = 0;
   int headers_missed_ = 0;
   int headers_ours_ = 0;
-  u32 version_ = 0;  // the template's
-  bool version_has_other_hash_ = false;
+  u32 template_bits_ = 0;
+  bool template_has_other_hash_ = false;
 };
 
 // Throws SessionEnd if the reply is an error.

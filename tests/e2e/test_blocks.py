@@ -130,7 +130,7 @@ class Blocks(ToyMining):
                 miner.expect("solved: 1$")
 
     def test_chains_of_several_algorithms_merged_ones_and_new_ones_are_mined(self):
-        for kinds in (["another"] * 30 + ["ours"], ["merged"] * 3, []):
+        for kinds in (["another"] * 30 + ["ours"], ["merged"] * 3, [], ["another 20000000", "ours 20002006"]):
             with self.subTest(kinds), self.solo(self.node_with_chain(*kinds)) as miner:
                 miner.expect("solved: 1$")
 
