@@ -14,6 +14,7 @@ namespace warpminer {
 // A cache that never changes and takes long to make, so that it is kept on disk.
 struct KeptFile {
   std::string_view name;
+  std::string_view option;  // by which a user names another place for it
   std::string_view sha256;
   std::span<const std::string_view> other_folders;  // where other programs keep it, from the home folder
 

@@ -35,6 +35,7 @@ constexpr std::array<std::string_view, 2> other_folders{".vertcoin", ".vertcoin-
 
 constexpr KeptFile data_file{
     .name = "verthash.dat",
+    .option = "--verthash-data",
     .sha256 = "a55531e843cd56b010114aaf6325b0d529ecf88f8ad47639b6ededafd721aa48",
     .other_folders = other_folders,
     .make =

@@ -70,7 +70,7 @@ struct KeptFileTest : testing::Test {
   const fs::path own = home / ".cache/warpminer/toy.dat";
   const std::string sha256 = to_hex(single_sha256(Bytes(right.begin(), right.end())));
   const std::array<std::string_view, 1> other_folders{".coin"};
-  const KeptFile file{"toy.dat", sha256, other_folders, make};
+  const KeptFile file{"toy.dat", "--toy-data", sha256, other_folders, make};
   const Algorithm algorithm{.dataset =
                                 Dataset{.sizes = [](u64) { return Dataset::Sizes{right.size()}; }, .file = &file}};
 };
