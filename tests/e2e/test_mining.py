@@ -236,6 +236,8 @@ class Reload(ToyMining):
         self.write_config(url=self.first.url)
         self.miner = self.start("-c", "miner.conf", "-b", 0)
         self.first.wait_for_shares()
+        # Until the card's first readings, a reload that sets a limit is refused.
+        wait_until(lambda: "50 C" in self.run_to_end("ctl", "status").stdout, "the sensors")
 
     def write_config(self, **keys):
         (self.folder / "miner.conf").write_text(json.dumps({"algo": "toy", "user": "one", **keys}))
