@@ -87,8 +87,9 @@ def headline() -> str:
         ("H100", HEADLINE_OTHERS, "benchmark.json", "peers.json"),
     ):
         ours = {row["algo"]: row["hashes_per_second"] / 1e6 for row in read(rates)}
+        theirs = read(peers)
         for name in names:
-            columns.append([f"`{name}`", figure(ours[name]), f"{ours[name] / read(peers)[name]['mhs']:.2f}", card])
+            columns.append([f"`{name}`", figure(ours[name]), f"{ours[name] / theirs[name]['mhs']:.2f}", card])
     heads, *lines = (list(cells) for cells in zip(["", "MH/s", "Times the peer", "Card"], *columns))
     return table(heads, lines)
 
