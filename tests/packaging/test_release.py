@@ -90,6 +90,7 @@ class Archives(unittest.TestCase):
             folder = self.root.folder / flavour
             for name in LICENSED.split():
                 self.assertNotIn(os.listdir(folder / "licenses" / name), ([], ["recipe"]))
+            self.assertRegex((folder / "licenses/README").read_text(), r"\nlibsqlite \S+: blessing\n")
             run("grep", "-rl", "build/package", folder / "warpminer", folder / "lib", status=1)
 
     def test_tls_trusts_the_authorities_of_the_host(self):
