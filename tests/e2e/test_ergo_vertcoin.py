@@ -62,7 +62,7 @@ class ErgoOnAPool(MinerTest):
 
         self.rig.set(0, build_seconds=600)
         self.pool.new_job(HEIGHT + 1)
-        wait_until(lambda: f"building the table of block {HEIGHT + 1}" in self.card()["reason"], "the pause")
+        wait_until(lambda: f"building the table of block {HEIGHT + 1}" in (self.card()["reason"] or ""), "the pause")
         self.assertEqual((self.card()["state"], fetch(self.port, "/health").status), ("mining", 200))
         wait_until(lambda: 0 < self.card()["counted_rate"] < before / 2, "the rate to fall")
         self.rig.set(0, build_seconds=0)

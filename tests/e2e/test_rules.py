@@ -141,7 +141,7 @@ class Heat(Configured):
     def test_a_card_without_a_memory_sensor_mines_and_says_that_it_is_unguarded(self):
         self.serve("--max-mem-temp", 100, cards=1)
         self.miner.expect("GPU #0: NVML tells no memory temperature")
-        [card] = self.status()["devices"]
+        card = wait_until(lambda: (card := self.status()["devices"][0])["reason"] and card, "the reason")
         self.assertIsNone(card["memory_celsius"])
         self.assertIn("--max-mem-temp cannot protect it", card["reason"])
 
