@@ -1,7 +1,9 @@
 #include "src/commands/reload.hpp"
 
 #include <cstdlib>
+#include <thread>
 
+#include "base/clock.hpp"
 #include "config/changes.hpp"
 #include "config/command_line.hpp"
 #include "src/api/monitors.hpp"
@@ -22,6 +24,16 @@ bool is_a_services_copy(const std::string& file) {
 u64 last_line_number() {
   const std::vector<log::Line> lines = log::recent_lines();
   return lines.empty() ? 0 : lines.back().number;
+}
+
+// A card may mine before NVML has read it, and would then seem to have no sensors.
+void await_readings(Mailbox& engine) {
+  constexpr double longest_wait = 3;
+  const double deadline = monotonic_seconds() + longest_wait;
+  while (std::ranges::any_of(engine.status()->devices, &DeviceStatus::awaits_sensors) &&
+         monotonic_seconds() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
 }
 
 // What would stop a card that mines now is a mistake in the new settings.
@@ -63,6 +75,7 @@ std::vector<std::string> Reload::take(const std::optional<std::string>& config) 
   }
   const Invocation fresh = parse_command_line(arguments_, platform_.algorithms, Occasion::reload, config);
   if (fresh.settings.command != running_.command) throw UsageError("they ask for another command");
+  await_readings(*engine_);
   const u64 lines_before = last_line_number();
   const std::vector<Device> devices = select_from_machine(fresh.settings, platform_);
   check_cards(*engine_->status(), devices, fresh.settings, platform_.may_set_cards());

@@ -86,6 +86,7 @@ CardView CardGuard::judge(CardUse use, double now) {
   stop_ = stop;
 
   CardView view{.sensors = report_ && !is_silent ? report_->readings : SensorReadings(), .joules = energy_.joules()};
+  view.awaits_sensors = !report_ && !is_silent;
   view.refusal = steering_.tuning_refusal();
   if (steering_.lowers_power()) view.cause = Hold::heat;
   const bool is_done = are_alike(wishes().now, report_ ? report_->wanted : ControlValues());

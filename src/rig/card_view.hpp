@@ -7,6 +7,7 @@ namespace warpminer {
 
 struct CardView {
   SensorReadings sensors;
+  bool awaits_sensors = false;      // their first readings, for a few seconds at most
   std::optional<DeviceState> hold;  // the state in which it must stay, without workers
   bool is_settled = true;           // or else no new worker or dataset starts, for a few seconds at most
   std::string reason;               // for either, or what else the operator should know

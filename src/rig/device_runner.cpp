@@ -137,6 +137,7 @@ DeviceStatus DeviceRunner::status(double now) const {
                       .dataset_built = epoch_ ? std::optional(part_built()) : std::nullopt,
                       .dataset_faults = dataset_faults_,
                       .sensors = card_.sensors,
+                      .awaits_sensors = card_.awaits_sensors,
                       .joules = card_.joules,
                       .hold = shortage().empty() ? card_.cause : Hold::memory,
                       .settings_changes = settings_changes_};

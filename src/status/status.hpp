@@ -89,6 +89,7 @@ struct DeviceStatus {
   u64 dataset_faults = 0;               // times that one was spoiled or had to be mended
   ShareCounts shares;
   SensorReadings sensors;
+  bool awaits_sensors = false;  // their first readings
   std::optional<double> joules;  // that its card has drawn in this run; only the first device of a card has them
   Hold hold = Hold::none;
   u64 settings_changes = 0;  // by the operator, so that its rate may differ from then on

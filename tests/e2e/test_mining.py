@@ -236,8 +236,6 @@ class Reload(ToyMining):
         self.write_config(url=self.first.url)
         self.miner = self.start("-c", "miner.conf", "-b", 0)
         self.first.wait_for_shares()
-        # Until the card's first readings, a reload that sets a limit is refused.
-        wait_until(lambda: "50 C" in self.run_to_end("ctl", "status").stdout, "the sensors")
 
     def write_config(self, **keys):
         (self.folder / "miner.conf").write_text(json.dumps({"algo": "toy", "user": "one", **keys}))
@@ -256,6 +254,18 @@ class Reload(ToyMining):
         self.assertEqual(self.rig.events(0, "open")[-1][2], str(2**24))
         self.miner.expect("GPU #0: power limit set to 150 W")
         self.assertEqual(self.first.refused + second.refused, [])
+
+    def test_a_limit_is_taken_though_the_card_has_not_been_read_yet(self):
+        self.miner.stop()
+        self.rig.set(0, nvml="hang")
+        self.rig.set_machine(sensor_seconds=PATIENCE)
+        self.miner = self.start("-c", "miner.conf", "-b", 0)
+        self.miner.expect("yes!")
+        self.write_config(url=self.first.url, plimit=150)
+        self.miner.send_signal(signal.SIGHUP)
+        self.first.wait_for_shares()
+        self.rig.set(0, nvml=None)
+        self.assertIn("reloaded", self.miner.expect("Settings reloaded|the running ones stay").string)
 
     def test_a_bad_file_leaves_the_running_settings_alone(self):
         (self.folder / "miner.conf").write_bytes((DATA / "configs" / "08-windows-path.conf").read_bytes())
