@@ -1,5 +1,6 @@
 // Whatever a pool sends, the client only ever ends the session in the ways it declares, logs only harmless lines,
 // sends only JSON, and gives each share one verdict.
+// An input's first line names its reader: an algorithm, perhaps with " -P" for the protocol's dump, or "candidate".
 #include <cstdlib>
 
 #include "base/text.hpp"
@@ -44,11 +45,11 @@ const Algorithm algorithms[]{
      .dataset = some_dataset},
 };
 
-void converse(std::string_view stream, const Algorithm& algorithm) {
+void converse(std::string_view stream, const Algorithm& algorithm, bool dumps) {
   JobPtr job;
   size_t shares = 0;
   size_t verdicts = 0;
-  const PoolSettings settings{.password = Secret("secret"), .algorithm = &algorithm, .protocol_dump = true};
+  const PoolSettings settings{.password = Secret("secret"), .algorithm = &algorithm, .protocol_dump = dumps};
   SessionContext context(settings, 0, [&](const SourceEvent& event) {
     if (const auto* news = std::get_if<NewJob>(&event)) job = news->job;
     if (const auto* line = std::get_if<SourceMessage>(&event)) require(line->text == printable(line->text, 20'000));
@@ -95,7 +96,12 @@ void read_as_ergos_candidate(std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace warpminer;
-  for (const Algorithm& algorithm : algorithms) converse({data, size}, algorithm);
-  read_as_ergos_candidate({data, size});
+  const std::string_view input(data, size);
+  const std::string_view reader = input.substr(0, input.find('\n'));
+  const std::string_view stream = input.substr(std::min(size, reader.size() + 1));
+  for (const Algorithm& algorithm : algorithms) {
+    if (reader.starts_with(algorithm.name)) converse(stream, algorithm, reader.ends_with(" -P"));
+  }
+  if (reader == "candidate") read_as_ergos_candidate(stream);
   return 0;
 }
