@@ -25,7 +25,7 @@ constexpr size_t most_at_once = 32;
 constexpr double most_silent_seconds = 20;
 constexpr double most_seconds = 60;       // for every dialect's turn
 constexpr double settling_seconds = 1;    // some pools send their difficulty, or hang up, after the first job
-constexpr u64 context_bytes = 300 << 20;  // that CUDA takes of a card
+constexpr u64 context_bytes = 300 << 20;  // that CUDA takes of a card small enough for it to matter
 
 // One attempt to get work.
 class Visit {

@@ -115,8 +115,8 @@ void NodeChecks::take_template(const TemplateJob& job) {
   if (job.work_id) proposal_.set("workid", job.work_id);
   if (context_.memory.chain_has_our_hash) return propose();
   template_bits_ = algorithm_bits(job.header);
-  headers_seen_ = headers_missed_ = headers_ours_ = 0;
-  template_has_other_hash_ = false;
+  headers_seen_ = headers_missed_ = 0;
+  has_seen_our_hash_ = template_has_other_hash_ = false;
   ask_for_header(job.parent);
 }
 
@@ -144,7 +144,7 @@ void NodeChecks::take_header(const RpcReply& reply) {
       context_.memory.chain_has_our_hash = true;
       return propose();
     } else {
-      headers_ours_++;
+      has_seen_our_hash_ = true;
     }
   }
   if (++headers_seen_ == most_headers) return end_headers();
@@ -152,13 +152,13 @@ void NodeChecks::take_header(const RpcReply& reply) {
 }
 
 void NodeChecks::end_headers() {
-  if (headers_ours_ != 0 && template_has_other_hash_) {
+  if (has_seen_our_hash_ && template_has_other_hash_) {
     throw SessionEnd(Kind::bad_settings,
                      fmt::format("the node at {} gives work for another of its coin's algorithms than {}: choose ours "
                                  "in its config, on most nodes with algo=",
                                  node_, context_.settings.algorithm->name));
   }
-  if (headers_ours_ == 0 && headers_missed_ != 0) {
+  if (!has_seen_our_hash_ && headers_missed_ != 0) {
     throw SessionEnd(Kind::bad_settings,
                      fmt::format("none of the last {} blocks of {} was mined with {}: give -a the coin's algorithm",
                                  headers_missed_, node_, context_.settings.algorithm->name));
@@ -168,7 +168,7 @@ void NodeChecks::end_headers() {
 
 // The next header might have been ours.
 void NodeChecks::break_off_headers() {
-  if (headers_ours_ == 0 && headers_missed_ != 0) {
+  if (!has_seen_our_hash_ && headers_missed_ != 0) {
     context_.say(Level::warning,
                  fmt::format("{} gave only {} headers, and none was mined with {}: check -a, unless the coin has "
                              "several algorithms",

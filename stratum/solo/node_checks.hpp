@@ -46,8 +46,8 @@ class NodeChecks {
   Json proposal_;
   int headers_seen_ = 0;
   int headers_missed_ = 0;
-  int headers_ours_ = 0;
   u32 template_bits_ = 0;
+  bool has_seen_our_hash_ = false;
   bool template_has_other_hash_ = false;
 };
 
