@@ -1,11 +1,14 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+add_library(test_main OBJECT main.cpp)
+target_link_libraries(test_main PUBLIC GTest::gtest)
+
 # The precompiled headers of every test program. Their flags must be equal, so this is a program too.
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_executable(test_headers ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
 target_compile_options(test_headers PRIVATE -O0)
-target_link_libraries(test_headers PRIVATE GTest::gtest_main rapidcheck)
+target_link_libraries(test_headers PRIVATE test_main rapidcheck)
 warpminer_precompile(test_headers gtest/gtest.h rapidcheck.h)
 
 set(WARPMINER_LEFT_OUT "" CACHE STRING "Test programs that this build neither makes nor runs, as config_test")
@@ -28,7 +31,7 @@ endfunction()
 function(warpminer_gpu_test_run name program filter)
   list(TRANSFORM ARGN PREPEND checks: OUTPUT_VARIABLE checks)
   warpminer_test_run(${name} ${program} ${filter} gpu ${checks})
-  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
 # warpminer_test(NAME [GPU] SOURCES file... [USES target...] [LABELS label...] [EXCLUDE filter] [CHECKS name...]) makes
@@ -44,7 +47,7 @@ function(warpminer_test name)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
   # Optimising a test takes longer than running it.
   target_compile_options(${name}_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
-  target_link_libraries(${name}_test PRIVATE ${arg_USES} GTest::gtest_main rapidcheck)
+  target_link_libraries(${name}_test PRIVATE ${arg_USES} test_main rapidcheck)
   target_precompile_headers(${name}_test REUSE_FROM test_headers)
   warpminer_test_run(${name} ${name}_test "-Gpu*:${arg_EXCLUDE}" ${arg_LABELS})
   if(threads IN_LIST arg_LABELS)

@@ -15,9 +15,6 @@ inline bool is_checked_on_gpu(std::string_view algorithm) {
          (' ' + std::string(names) + ' ').find(' ' + std::string(algorithm) + ' ') != std::string::npos;
 }
 
-// Without a card the test is skipped, or fails if WARPMINER_REQUIRE_GPU is set.
-#define REQUIRE_GPU()                                                               \
-  if (warpminer::list_gpus().empty()) {                                             \
-    ASSERT_EQ(std::getenv("WARPMINER_REQUIRE_GPU"), nullptr) << "no GPU was found"; \
-    GTEST_SKIP() << "no GPU";                                                       \
-  }
+// Without a card the test is skipped, which fails the run if WARPMINER_REQUIRE_GPU is set.
+#define REQUIRE_GPU() \
+  if (warpminer::list_gpus().empty()) GTEST_SKIP() << "no GPU"
