@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Writes the tables and the chart of docs/performance.md, and the README's headline, from the JSON files beside this.
 
+Files that `warpminer --benchmark --json` wrote, for any algorithms, are first taken into those.
 With --check it changes nothing, and fails if they are out of date.
 """
 
@@ -17,33 +18,52 @@ ROOT = HERE.parents[1]
 HEADLINE_COINS = ["kawpow", "firopow", "meowpow", "quantus"]
 HEADLINE_OTHERS = ["lyra2v2", "allium", "keccak", "m7"]
 UNITS = ["ALU", "multiplier", "shared memory", "device memory"]
+RESULTS = {"H100": "benchmark.json", "H200": "benchmark-h200.json"}
 
 
 @dataclass
 class Row:
     algorithm: str
+    card: str
     mhs: float
     watts: float
-    peer: str
-    peer_mhs: float
-    loads: dict[str, float]
+    peer: Any
+    loads: dict[str, float] | None
 
     @property
     def ratio(self) -> float:
-        return self.mhs / self.peer_mhs
+        return self.mhs / float(self.peer["mhs"])
 
 
 def read(name: str) -> Any:
     return json.loads((HERE / name).read_text())
 
 
+def results(card: str) -> dict[str, Any]:
+    return {row["algo"]: row for row in read(RESULTS[card])}
+
+
+def take_results(path: Path) -> None:
+    """Each rate replaces the one that is kept for its algorithm and card."""
+    for row in json.loads(path.read_text()):
+        card = next((card for card in RESULTS if card in row["device_name"]), None)
+        if card is None or row["error"] or row["watts"] is None:
+            cause = row["error"] or "it needs an H100 or an H200, and a run long enough to tell the watts"
+            print(f"{row['algo']} is left out: {cause}", file=sys.stderr)
+        else:
+            rows = results(card) | {row["algo"]: row}
+            (HERE / RESULTS[card]).write_text(json.dumps(list(rows.values()), indent=2) + "\n")
+
+
 def read_rows() -> list[Row]:
-    ours = {row["algo"]: row for row in read("benchmark.json")}
-    loads = read("unit_loads.json")
+    """All that was measured and is not in the table of coins: on the H100, or else on the H200."""
+    measured = {name: (card, row) for card in ("H200", "H100") for name, row in results(card).items()}
+    coins, peers, loads = read("peers-h200.json"), read("peers.json"), read("unit_loads.json")
     rows = []
-    for name, peer in read("peers.json").items():
-        mhs, watts = ours[name]["hashes_per_second"] / 1e6, ours[name]["watts"]
-        rows.append(Row(name, mhs, watts, peer["miner"], peer["mhs"], loads[name]))
+    for name in [*peers, *sorted(measured.keys() - peers.keys() - coins.keys())]:
+        if name in measured:
+            card, row = measured[name]
+            rows.append(Row(name, card, row["hashes_per_second"] / 1e6, row["watts"], peers.get(name), loads.get(name)))
     return rows
 
 
@@ -56,28 +76,39 @@ def table(heads: list[str], lines: list[list[str]]) -> str:
     return "".join("| " + " | ".join(cells) + " |\n" for cells in [heads, ["---"] * len(heads), *lines])
 
 
+def against_peer(mhs: float, peer: Any) -> list[str]:
+    if not peer or not peer["miner"]:
+        return ["none was run", ""]
+    return [f"{peer['mhs']:,g} ({peer['miner']})", f"{mhs / peer['mhs']:.2f}"]
+
+
 def full_table(rows: list[Row]) -> str:
     lines = []
     for row in rows:
-        unit = max(UNITS, key=lambda name: row.loads[name])
-        rates = [f"**{figure(row.mhs)}**", f"{row.peer_mhs:,g} ({row.peer})", f"{row.ratio:.2f}"]
+        rate = f"**{figure(row.mhs)}**" + ("" if row.card == "H100" else f" ({row.card})")
         power = [f"{row.watts:.0f}", figure(row.mhs / row.watts)]
-        lines.append([f"`{row.algorithm}`", *rates, *power, f"{unit}, {row.loads[unit]:.0f}%"])
+        busiest = ""
+        if row.loads:
+            unit = max(UNITS, key=row.loads.__getitem__)
+            busiest = f"{unit}, {row.loads[unit]:.0f}%"
+        lines.append([f"`{row.algorithm}`", rate, *against_peer(row.mhs, row.peer), *power, busiest])
     return table(["Algorithm", "MH/s", "Best peer", "Ratio", "W", "MH/J", "Busiest unit"], lines)
 
 
 def coins_table() -> str:
-    h100, h200 = ({row["algo"]: row for row in read(name)} for name in ("benchmark.json", "benchmark-h200.json"))
+    h100, h200 = results("H100"), results("H200")
+    heads = ["Algorithm", "H100, MH/s", "H200, MH/s", "Best open peer", "Ratio", "Of the limit", "W", "MH/J"]
     lines = []
     for name, peer in read("peers-h200.json").items():
-        older, newer = (card[name]["hashes_per_second"] / 1e6 for card in (h100, h200))
-        watts = h200[name]["watts"]
-        rival = ["none was run", ""]
-        if peer["miner"]:
-            rival = [f"{peer['mhs']:,g} ({peer['miner']})", f"{newer / peer['mhs']:.2f}"]
-        rates = [f"**{figure(older)}**", f"**{figure(newer)}**", *rival]
-        lines.append([f"`{name}`", *rates, f"{watts:.0f}", figure(newer / watts)])
-    return table(["Algorithm", "H100, MH/s", "H200, MH/s", "Best open peer", "Ratio", "W", "MH/J"], lines)
+        line = [f"`{name}`"]
+        line += [
+            f"**{figure(card[name]['hashes_per_second'] / 1e6)}**" if name in card else "" for card in (h100, h200)
+        ]
+        if name in h200:
+            mhs, watts = h200[name]["hashes_per_second"] / 1e6, h200[name]["watts"]
+            line += [*against_peer(mhs, peer), f"{mhs / peer['limit']:.0%}", f"{watts:.0f}", figure(mhs / watts)]
+        lines.append(line + [""] * (len(heads) - len(line)))
+    return table(heads, lines)
 
 
 def headline() -> str:
@@ -124,15 +155,18 @@ def with_section(page: str, name: str, text: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true")
-    only_check = parser.parse_args().check
+    parser.add_argument("results", nargs="*", type=Path)
+    arguments = parser.parse_args()
+    for path in arguments.results:
+        take_results(path)
     rows = read_rows()
     page, readme = ROOT / "docs" / "performance.md", ROOT / "README.md"
     for path, text in (
         (page, with_section(with_section(page.read_text(), "rates", full_table(rows)), "coins", coins_table())),
         (readme, with_section(readme.read_text(), "headline", headline())),
-        (page.with_suffix(".svg"), chart(rows)),
+        (page.with_suffix(".svg"), chart([row for row in rows if row.peer and row.card == "H100"])),
     ):
-        if not only_check:
+        if not arguments.check:
             path.write_text(text)
         elif path.read_text() != text:
             sys.exit(f"{path} is out of date: run {sys.argv[0]}")

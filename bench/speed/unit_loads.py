@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Prints, as JSON, how busy each unit of GPU 0 is during one batch of each algorithm. It needs Nsight Compute's ncu.
+"""Renews unit_loads.json: how busy each unit of GPU 0 is during a batch. It needs Nsight Compute's ncu.
 
-The algorithms and their batch sizes come from the file that `warpminer --benchmark --json` wrote. The clocks stay as
-they are.
+The algorithms are those that the file has, each of which searches in one kernel. Their batch sizes come from what
+`warpminer --benchmark --json` wrote. The clocks stay as they are.
 """
 
 import argparse
@@ -45,8 +45,12 @@ def main() -> None:
     parser.add_argument("warpminer")
     parser.add_argument("benchmark", type=Path)
     arguments = parser.parse_args()
-    rows = json.loads(arguments.benchmark.read_text())
-    print(json.dumps({row["algo"]: loads(arguments.warpminer, row["algo"], row["batch"]) for row in rows}, indent=2))
+    path = Path(__file__).with_suffix(".json")
+    kept = json.loads(path.read_text())
+    for row in json.loads(arguments.benchmark.read_text()):
+        if row["algo"] in kept:
+            kept[row["algo"]] = loads(arguments.warpminer, row["algo"], row["batch"])
+            path.write_text(json.dumps(kept, indent=2) + "\n")
 
 
 if __name__ == "__main__":

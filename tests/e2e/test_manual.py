@@ -1,5 +1,6 @@
 """The README and the manual against the program and the source, so that they cannot go stale."""
 
+import json
 import re
 import shlex
 import shutil
@@ -58,6 +59,18 @@ class Manual(MinerTest):
         command = [sys.executable, ROOT / "bench" / "speed" / "report.py", "--check"]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         self.assertEqual((result.returncode, result.stderr), (0, ""))
+
+    def test_new_rates_join_the_tables_unless_the_run_failed(self):
+        for folder in ("bench/speed", "docs"):
+            shutil.copytree(ROOT / folder, self.folder / folder)
+        shutil.copy(ROOT / "README.md", self.folder)
+        row = {"device_name": "NVIDIA H200", "hashes_per_second": 123e6, "watts": 500, "error": None}
+        rows = [row | {"algo": "novel"}, row | {"algo": "kawpow"}, row | {"algo": "etchash", "error": "it hangs"}]
+        (self.folder / "rates.json").write_text(json.dumps(rows))
+        self.program = sys.executable
+        self.assertIn("etchash is left out", self.run_to_end("bench/speed/report.py", "rates.json").stderr)
+        page = (self.folder / "docs/performance.md").read_text()
+        self.assertEqual(re.findall(r"(?m)^\| `(\w+)`.*\*\*123\*\*.* 500 \| 0.246 ", page), ["kawpow", "novel"])
 
     def test_the_walk_through_quotes_the_source(self):
         files = [*ROOT.glob("algos/blake/*"), ROOT / "algos" / "primitives" / "blake256.hpp"]
