@@ -223,17 +223,22 @@ def device_memory() -> None:
         if is_large or miner.matches(f"built the dataset of {algorithm} "):
             print(f"     {algorithm}: device memory {megabytes:g} MB")
         else:
-            report.at_most(f"{algorithm}: device memory", megabytes, 2048, "MB")
+            report.at_most(f"{algorithm}: device memory", megabytes, 1024, "MB")
     report.at_most("the benchmark's exit status", miner.process.returncode, 0)
+
+
+def scan_of(vectors: Any) -> Any:
+    """Quantus's `scan` counts in another way than our nonce does, but its `scan_line` does not."""
+    if line := vectors.get("scan_line"):
+        return line | {"input": line["prefix"], "hits": [hit | {"nonce": hit["t"]} for hit in line["hits"]]}
+    return vectors.get("scan")
 
 
 def from_ptx() -> None:
     """The scans, on kernels that the driver compiles as for a card newer than the release. The build must hold PTX."""
     environment = os.environ | {"CUDA_FORCE_PTX_JIT": "1"}
     for path in sorted((harness.DATA / "vectors").glob("*.json")):
-        if scan := json.loads(path.read_text()).get("scan"):
-            if path.stem == "quantus":  # its counter is no nonce of ours, and quantus_test runs from PTX too
-                continue
+        if scan := scan_of(json.loads(path.read_text())):
             command = [harness.WARPMINER, *test_commands.scan_arguments(path.stem, scan), "-d", 0]
             found = subprocess.run(
                 list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True, check=False
