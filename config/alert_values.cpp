@@ -89,6 +89,8 @@ Value program(std::string& setting) {
   value.set = [&](std::string_view path) {
     setting = without_invisible_ends(path);
     if (setting.empty()) throw std::invalid_argument("give a program's path, or leave the option out");
+    if (setting.find("://") != std::string::npos)
+      throw std::invalid_argument("this takes a program. A URL goes in --notify");
   };
   return value;
 }

@@ -168,11 +168,27 @@ Json parse_config(std::string_view text, const std::string& name) {
   return root;
 }
 
+void check_repeated_keys(std::string_view text, const std::string& name, const Options& options,
+                         std::vector<std::string>& notices) {
+  const Keys keys(options);
+  for (const auto& [key, line] : repeated_keys(text)) {
+    if (key.starts_with('_')) continue;
+    const std::string plain = plain_key(key);
+    const auto known = std::ranges::find(keys.top, our_name_for(plain), &Spelling::name);
+    const std::string repeat = fmt::format("{}: line {}: \"{}\" is there twice", name, line, printable(key, 40));
+    if (known != keys.top.end() && known->option->stakes.guards) {
+      throw UsageError(repeat + ". Keep one, and join them if they are lists");
+    }
+    if (notices.size() < most_notices) notices.push_back(repeat + ", and only the last counts");
+  }
+}
+
 Request read_config(std::string_view text, std::string_view file_name, const Options& options) {
   const std::string name = printable(file_name);
   const Json root = parse_config(text, name);
   Request request;
   Keys keys(options);
+  check_repeated_keys(text, name, options, request.notices);
   const Json members = keys.sort_out(root, keys.top, name, request.notices);
   Assignments pool;
   for (const Spelling& key : keys.top) {

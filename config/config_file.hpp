@@ -19,6 +19,8 @@ std::string load_config_file(const std::string& path);
 
 // `name` is for messages. They throw UsageError.
 Json parse_config(std::string_view text, const std::string& name);
+void check_repeated_keys(std::string_view text, const std::string& name, const Options& options,
+                         std::vector<std::string>& notices);
 Request read_config(std::string_view text, std::string_view name, const Options& options);
 
 // `options` are bound to `settings`, which is left as it was.

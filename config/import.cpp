@@ -96,8 +96,9 @@ std::string import_config(const std::string& path, Algorithms algorithms, std::v
   const std::string name = printable(path);
   Settings settings;
   const Options options = options_of(settings, algorithms);
-  const std::string text =
-      Importer(options, notices).translate(parse_config(load_config_file(path), name), false).dump(2);
+  const std::string theirs = load_config_file(path);
+  const std::string text = Importer(options, notices).translate(parse_config(theirs, name), false).dump(2);
+  check_repeated_keys(theirs, name, options, notices);
 
   const std::vector<std::string> more = resolve(read_config(text, name, options), {}, settings);
   notices.insert(notices.end(), more.begin(), more.end());

@@ -1,6 +1,7 @@
 #include "config/relaxed_json.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 
@@ -117,6 +118,40 @@ Json parse_relaxed_json(std::string_view text) {
     if (is_utf8_text(text)) throw;
     throw JsonError("the file is not UTF-8 text; save it as UTF-8", error.line, error.column);
   }
+}
+
+std::vector<RepeatedKey> repeated_keys(std::string_view text) {
+  struct Container {
+    std::map<std::string_view, std::string_view> members;
+    std::string_view key;
+    int line = 0;
+    size_t value_start = npos;  // while a member's value is being read
+  };
+  const std::string strict = Tightener(without_byte_order_mark(text)).run();
+  const auto part = [&](size_t from, size_t to) { return std::string_view(strict).substr(from, to - from); };
+  std::vector<RepeatedKey> repeats;
+  std::vector<Container> open;
+  std::string_view last_string;
+  int line = 1;
+  for (size_t at = 0; at < strict.size(); at++) {
+    const char c = strict[at];
+    line += c == '\n';
+    if (c == '"') {
+      const size_t start = ++at;
+      while (strict[at] != '"') at += strict[at] == '\\' ? 2 : 1;
+      last_string = part(start, at);
+    }
+    if (c == '{' || c == '[') open.emplace_back();
+    if (open.empty()) continue;
+    auto& [members, key, key_line, value_start] = open.back();
+    if (c == ':') std::tie(key, key_line, value_start) = std::tuple(last_string, line, at + 1);
+    if ((c == ',' || c == '}') && value_start != npos) {
+      const std::string_view value = trimmed(part(std::exchange(value_start, npos), at));
+      if (members.try_emplace(key, value).first->second != value) repeats.push_back({std::string(key), key_line});
+    }
+    if (c == '}' || c == ']') open.pop_back();
+  }
+  return repeats;
 }
 
 }  // namespace warpminer::config

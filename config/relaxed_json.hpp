@@ -9,4 +9,12 @@ namespace warpminer::config {
 // mistakes named and none of the text quoted, since it holds passwords.
 Json parse_relaxed_json(std::string_view text);
 
+struct RepeatedKey {
+  std::string key;
+  int line;  // of the repeat
+};
+
+// Those that one object has twice, with different values, of which parsing keeps only the last. `text` must parse.
+std::vector<RepeatedKey> repeated_keys(std::string_view text);
+
 }  // namespace warpminer::config

@@ -10,6 +10,8 @@
 namespace warpminer::config {
 
 void refuse(std::string_view text, std::string_view wanted) {
+  // One in the wrong place may be a secret all the same.
+  if (text.find("://") != std::string_view::npos) throw std::invalid_argument(fmt::format("a URL is not {}", wanted));
   throw std::invalid_argument(fmt::format("'{}' is not {}", printable(text, 60), wanted));
 }
 

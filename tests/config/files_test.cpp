@@ -91,6 +91,28 @@ TEST(Keys, AreReadInAnyCaseAndWithUnderscores) {
   EXPECT_TRUE(has(error_of(pool + file(R"({"max-temp": 70, "max_temp": 80})")), "\"max-temp\" is there twice"));
 }
 
+TEST(Keys, ThatAreRepeatedAreRefusedIfTheyGuardAndElseNamed) {
+  for (const char* text : {R"({"cards": [{"match": "3070", "plimit": 130}], "cards": [{"plimit": 110}]})",
+                           R"({"cards": [{"max-temp": 75, "match": "a\",", "max-temp": 95,}]})",
+                           R"({"pools": [{"url": "stratum+tcp://a:1", "user": "a", "user": "b"}]})"}) {
+    EXPECT_TRUE(has(error_of(pool + file(text)), "is there twice")) << text;
+  }
+  EXPECT_TRUE(has(error_of(pool + R"( --cards [{"plimit":100,"plimit":200}])"), "is there twice"));
+
+  const Invocation read = parse(pool + file(R"({"_a": 1, "_a": 2, "max-temp": 70, "max-temp": /* again */ 70,
+      "cards": [{"match": "0", "plimit": 100}, {"match": "1", "plimit": 200}], "statsavg": 5,
+      "statsavg": 9})"));
+  ASSERT_EQ(read.notices.size(), 1U);
+  EXPECT_TRUE(has(read.notices[0], "line 3: \"statsavg\" is there twice"));
+}
+
+TEST(Keys, DoNotShowAUrlThatIsInTheWrongPlace) {
+  for (const std::string key : {"on-event", "notify-test", "max-temp", "plimit"}) {
+    const std::string error = error_of(pool + file("{\"" + key + R"(": "https://hooks.example/TOKEN"})"));
+    EXPECT_TRUE(has(error, key) && !has(error, "TOKEN")) << error;
+  }
+}
+
 TEST(Keys, ThatNearlyNameAGuardAreRefused) {
   const auto at_top = [](const std::string& key) { return pool + file("{\"" + key + "\": 1}"); };
   const auto in_entry = [](const std::string& key) {
