@@ -99,7 +99,8 @@ void Failover::set_pools_aside(std::map<PoolId, std::string> pools) {
 }
 
 void Failover::reconfigure(std::vector<PoolSettings> pools, double now) {
-  const PoolId preferred = pools_[preferred_].link->id();
+  PoolId preferred = pools_[preferred_].link->id();
+  const PoolSettings chosen = pools_[preferred_].link->settings();
   const PoolId active = pools_[active_].link->id();
   std::vector<Pool> earlier = std::exchange(pools_, {});
   for (PoolSettings& settings : pools) {
@@ -132,6 +133,12 @@ void Failover::reconfigure(std::vector<PoolSettings> pools, double now) {
     retired_.push_back(std::move(pool));
   }
 
+  // A choice outlasts a new login, which is another link.
+  for (const Pool& pool : pools_) {
+    const PoolSettings& settings = pool.link->settings();
+    const bool is_its_server = settings.address == chosen.address && settings.algorithm == chosen.algorithm;
+    if (!index_of(preferred) && !settings.disabled && is_its_server) preferred = pool.link->id();
+  }
   was_chosen_ = was_chosen_ && index_of(preferred);
   moving_to_preferred_ &= was_chosen_;
   preferred_ = was_chosen_ ? *index_of(preferred) : first_enabled();

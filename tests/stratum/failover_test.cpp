@@ -228,9 +228,15 @@ TEST(Reload, UnchangedPoolsKeepTheirConnectionsCountsAndTheOperatorsChoice) {
   pools.failover.reconfigure(list, pools.now);
   pools.failover.submit(late, pools.now);
   pools.run(5);
-  EXPECT_EQ(pools.mined(), 2);
+  EXPECT_EQ(pools.mined(), 1);
+  EXPECT_EQ(pools.scripts[1].dials.size(), 2U);
   EXPECT_EQ(pools.verdicts, verdicts + 1);
   EXPECT_EQ(pools.lines_with("pool.example:1 is removed, for WALLET.rig1"), 1U);
+
+  list.pop_back();
+  pools.failover.reconfigure(list, pools.now);
+  pools.run(5);
+  EXPECT_EQ(pools.mined(), 2);
 }
 
 // Gives the pool a mood at random, and returns whether it is healthy.
