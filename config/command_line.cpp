@@ -56,6 +56,14 @@ std::string default_config_file() {
   return "";
 }
 
+// So that whoever typed --tls learns why the message is about --tls-pin.
+std::string with_short_forms(std::string message, const Request& flags) {
+  for (const auto& [typed, full] : flags.short_forms) {
+    if (message.find(full) != std::string::npos) message += fmt::format(" ({} was taken for {})", typed, full);
+  }
+  return message;
+}
+
 void read_mining(const Request& flags, const Options& options, Occasion occasion,
                  const std::optional<std::string>& text, Invocation& invocation) {
   Settings& settings = invocation.settings;
@@ -75,10 +83,16 @@ void read_mining(const Request& flags, const Options& options, Occasion occasion
     throw UsageError(
         fmt::format("{} is no regular file, so it cannot be read again. Restart the miner", printable(path)));
   }
-  const Request file = path.empty() ? Request() : read_config(text ? *text : load_config_file(path), path, options);
-  invocation.notices = resolve(file, flags, settings);
-  settings.config_file = path;
-  check_outputs(file, flags, settings);
+  const Request file = path.empty() ? Request()
+                       : text       ? read_config(*text, "the file that ctl sent", options)
+                                    : read_config(load_config_file(path), path, options);
+  try {
+    invocation.notices = resolve(file, flags, settings);
+    settings.config_file = path;
+    check_outputs(file, flags, settings);
+  } catch (const UsageError& error) {
+    throw BadSettings(with_short_forms(error.what(), flags), alerts_despite_mistake(file, flags, settings));
+  }
   if (settings.command == Command::print_config) invocation.text = print_config(settings, options);
 }
 
@@ -135,14 +149,6 @@ void read_subcommand(const Subcommand& subcommand, const Request& flags, Setting
   require(given("nonce-offset") == given("nonce-size"), "--nonce-offset and --nonce-size together");
 }
 
-// So that whoever typed --tls learns why the message is about --tls-pin.
-std::string with_short_forms(std::string message, const Request& flags) {
-  for (const auto& [typed, full] : flags.short_forms) {
-    if (message.find(full) != std::string::npos) message += fmt::format(" ({} was taken for {})", typed, full);
-  }
-  return message;
-}
-
 }  // namespace
 
 void blank_secrets(std::span<char* const> arguments) {
@@ -177,6 +183,8 @@ Invocation parse_command_line(std::span<const std::string> arguments, std::span<
     } else {
       read_mining(flags, options, occasion, config, invocation);
     }
+  } catch (const BadSettings&) {
+    throw;
   } catch (const UsageError& error) {
     throw UsageError(with_short_forms(error.what(), flags));
   }

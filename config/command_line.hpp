@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/settings.hpp"
+#include "config/usage_error.hpp"
 
 namespace warpminer {
 
@@ -13,6 +14,12 @@ struct Invocation {
   Settings settings;
   std::vector<std::string> notices;  // to log as warnings
   std::string text;                  // for Command::help and Command::print_config: what to print on stdout
+};
+
+// A mistake in settings that could be read, so that the operator can be told of it.
+struct BadSettings : UsageError {
+  BadSettings(const std::string& message, AlertSettings to_tell) : UsageError(message), alerts(std::move(to_tell)) {}
+  AlertSettings alerts;
 };
 
 // A reload refuses a config file that is no regular file: a pipe was emptied at the start, and would block.

@@ -197,4 +197,27 @@ std::vector<std::string> resolve(const Request& file, const Request& flags, Sett
   return notices;
 }
 
+AlertSettings alerts_despite_mistake(const Request& file, const Request& flags, Settings& settings) {
+  const auto is_mode = [](const Assignment& use) {
+    return use.option->section == "Modes" || use.option->name == "notify-test";
+  };
+  if (std::ranges::any_of(file.general, is_mode) || std::ranges::any_of(flags.general, is_mode)) return {};
+
+  const auto of_alerts = [](Assignments uses) {
+    constexpr std::string_view names[]{"notify", "on-event", "proxy", "cert", "block-dir"};
+    std::erase_if(uses, [&](const Assignment& use) { return std::ranges::count(names, use.option->name) == 0; });
+    return uses;
+  };
+  settings = {};
+  try {
+    Notices unused;
+    apply_all(of_alerts(file.general));
+    override_with(of_alerts(flags.general), {}, unused);
+  } catch (const UsageError&) {
+    return {};
+  }
+  if (!complete_alerts(settings).empty()) settings.alerts.hook.clear();
+  return settings.alerts;
+}
+
 }  // namespace warpminer::config

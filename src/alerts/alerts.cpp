@@ -18,14 +18,10 @@ void tell(Courier& courier, const Event& event) {
   courier.send(event);
 }
 
-// Whether anyone got all that was for them.
-bool finish(Courier& courier, double seconds) {
-  bool was_heard = false;
+void finish(Courier& courier, double seconds) {
   for (const auto& [name, failure] : courier.finish(seconds)) {
     if (!failure.empty()) log::warning("{} missed the last alerts: {}", name, failure);
-    was_heard |= failure.empty();
   }
-  return was_heard;
 }
 
 }  // namespace
@@ -69,12 +65,17 @@ void Alerts::watch_while_on(const std::stop_token& stop, MinerControl& miner, co
   AlertSettings applied = settings();
   Courier courier(applied, times_);
   RigWatch watch(times_, start, monotonic_seconds());
-  for (const Event& event : begin_run()) tell(courier, event);
+  for (const Event& event : begin_run()) {
+    tell(courier, event);
+    if (event.kind == EventKind::card_missing) watch.keep_open(event);
+  }
 
   for (bool is_last = false; !is_last;) {
     is_last = stop.stop_requested();
     const Status status = miner.status();
-    if (const AlertSettings wanted = settings(); wanted != applied) courier.apply(applied = wanted);
+    if (const AlertSettings wanted = settings(); wanted != applied) {
+      courier.apply(applied = wanted, watch.open_troubles());
+    }
     if (!applied.are_on()) return;
 
     const double now = monotonic_seconds();
@@ -83,8 +84,15 @@ void Alerts::watch_while_on(const std::stop_token& stop, MinerControl& miner, co
     if (const std::optional<Event> event = note_mining(news.mining_seconds)) tell(courier, *event);
     if (news.beats && !is_last) courier.beat();
     while (monotonic_seconds() < now + times_.look && !stop.stop_requested()) courier.turn();
+    if (courier.was_heard()) note_heard();
   }
   finish(courier, times_.backlog);
+  if (courier.was_heard()) note_heard();
+}
+
+void Alerts::note_heard() {
+  const std::scoped_lock lock(memory_mutex_);
+  if (memory_ && memory_->runs.note_heard()) memory_->file.write(memory_->runs.saved());
 }
 
 std::vector<Event> Alerts::begin_run() {
@@ -108,6 +116,7 @@ std::optional<Event> Alerts::note_mining(double seconds) {
 
 void Alerts::end(std::string_view failure) {
   std::vector<Event> events = begin_run();
+  const bool tells_of_start = !events.empty();
   const std::scoped_lock lock(memory_mutex_);
   if (!memory_) return;
   auto& [file, runs] = *memory_;
@@ -120,12 +129,13 @@ void Alerts::end(std::string_view failure) {
   try {
     Courier courier(settings(), times_);
     for (const Event& event : events) tell(courier, event);
-    was_heard = finish(courier, times_.last_words);
+    finish(courier, times_.last_words);
+    was_heard = courier.was_heard();
   } catch (const std::runtime_error& error) {
     log::warning("The last alerts are lost: {}", error.what());
   }
-  if (was_heard || !last) return;
-  runs.note_unheard();
+  if (was_heard && tells_of_start) runs.note_heard();
+  if (!was_heard && last) runs.note_unheard();
   file.write(runs.saved());
 }
 

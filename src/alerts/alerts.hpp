@@ -45,6 +45,8 @@ class Alerts {
   std::vector<Event> begin_run();
   std::optional<Event> note_mining(double seconds);
 
+  void note_heard();
+
   const AlertTimes times_;
   std::optional<Inventory> inventory_;
 

@@ -85,7 +85,7 @@ Symptom CardWatch::failure(const DeviceStatus& device, const Troubles& troubles)
   if (device.state == DeviceState::starting) {
     return symptom(device, card_failed, ill, "does not get started: " + device.reason, 2 * times_.long_grace);
   }
-  if (device.hold == Hold::unguarded) {
+  if (device.hold == Hold::unguarded || device.hold == Hold::unmatched) {
     return symptom(device, card_failed, ill, "does not mine: " + device.reason, times_.grace);
   }
   return well_if_mining(device, card_failed, "mines again");

@@ -18,10 +18,10 @@ Courier::Courier(const AlertSettings& settings, const AlertTimes& times) : times
   sigemptyset(&broken_pipe);
   sigaddset(&broken_pipe, SIGPIPE);
   pthread_sigmask(SIG_BLOCK, &broken_pipe, nullptr);
-  apply(settings);
+  apply(settings, {});
 }
 
-void Courier::apply(const AlertSettings& settings) {
+void Courier::apply(const AlertSettings& settings, std::span<const Event> open_troubles) {
   settings_ = settings;
   std::vector<Route> earlier = std::exchange(routes_, {});
   for (const Secret& url : settings.receivers) {
@@ -43,6 +43,10 @@ void Courier::apply(const AlertSettings& settings) {
     };
     add_route(Role::heartbeat, settings.heartbeat, {"--heartbeat", get}, earlier);
   }
+  for (Route& route : routes_) {
+    if (!std::exchange(route.is_new, false) || route.role == Role::heartbeat) continue;
+    for (const Event& trouble : open_troubles) route.outlet.add(trouble);
+  }
 }
 
 void Courier::add_route(Role role, const Secret& target, Outlet::Setup setup, std::vector<Route>& earlier) {
@@ -63,6 +67,13 @@ void Courier::beat() {
   for (Route& route : routes_) {
     if (route.role == Role::heartbeat && route.outlet.is_idle()) route.outlet.add({});
   }
+}
+
+bool Courier::was_heard() const {
+  return std::ranges::any_of(routes_, [](const Route& route) {
+    const std::optional<Delivery>& last = route.outlet.last_delivery();
+    return route.role != Role::heartbeat && route.outlet.is_idle() && last && last->failure.empty();
+  });
 }
 
 void Courier::step() {

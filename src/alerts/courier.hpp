@@ -1,6 +1,8 @@
 // Takes events to every receiver and to the hook, all at the same time and on the caller's thread.
 #pragma once
 
+#include <span>
+
 #include "config/alert_settings.hpp"
 #include "src/alerts/outlet.hpp"
 #include "src/alerts/times.hpp"
@@ -20,11 +22,14 @@ class Courier {
   Courier(const Courier&) = delete;
   Courier& operator=(const Courier&) = delete;
 
-  // A receiver that stays keeps what waits for it.
-  void apply(const AlertSettings& settings);
+  // A receiver that stays keeps what waits for it, and a new one is told of the troubles that are open.
+  void apply(const AlertSettings& settings, std::span<const Event> open_troubles);
 
   void send(const Event& event);
   void beat();
+
+  // Whether a receiver or the hook has taken the latest event.
+  [[nodiscard]] bool was_heard() const;
 
   // Sleeps for a twentieth of a second at most, and logs when an outlet begins to fail or works again.
   void turn();
@@ -40,6 +45,7 @@ class Courier {
     Secret target;
     Outlet outlet;
     bool was_failing = false;
+    bool is_new = true;
   };
 
   void add_route(Role role, const Secret& target, Outlet::Setup setup, std::vector<Route>& earlier);

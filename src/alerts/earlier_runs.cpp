@@ -53,6 +53,7 @@ EarlierRuns::EarlierRuns(const AlertTimes& times, const Json& saved)
     : times_(times),
       inventory_{cards_in(saved["cards"]), text_in(saved, "filter")},
       missing_(cards_in(saved["missing"])),
+      unheard_(cards_in(saved["unheard"])),
       is_running_(saved["running"].boolean().value_or(false)),
       told_ends_(count_in(saved, "told_ends")),
       failure_(text_in(saved, "failure")),
@@ -64,6 +65,7 @@ Json EarlierRuns::saved() const {
   return Json::object({{"cards", list_of(inventory_.cards)},
                        {"filter", inventory_.filter},
                        {"missing", list_of(missing_)},
+                       {"unheard", list_of(unheard_)},
                        {"running", is_running_},
                        {"told_ends", told_ends_},
                        {"failure", failure_},
@@ -83,6 +85,7 @@ std::vector<Event> EarlierRuns::begin(const std::optional<Inventory>& inventory,
 
 // Addresses shift when a riser dies, so cards are known by their UUID. One that another has replaced is not missed.
 std::vector<Event> EarlierRuns::compare(const Inventory& inventory) {
+  has_compared_ = true;
   const Inventory before = std::exchange(inventory_, inventory);
   if (before.filter != inventory.filter) {
     missing_.clear();
@@ -107,8 +110,10 @@ std::vector<Event> EarlierRuns::compare(const Inventory& inventory) {
       events.push_back(return_of(card, "takes the place of a missing card"));
     }
   }
-  for (const GpuInfo& card : gone) {
-    missing_.push_back(card);
+  std::erase_if(unheard_, [&](const GpuInfo& card) { return !is_among(missing_, card); });
+  unheard_.insert(unheard_.end(), gone.begin(), gone.end());
+  missing_.insert(missing_.end(), gone.begin(), gone.end());
+  for (const GpuInfo& card : unheard_) {
     events.push_back({.kind = EventKind::card_missing,
                       .message = fmt::format("The {} that was at {} is missing, and the driver offers {}. See dmesg, "
                                              "and check its riser and cables",
@@ -134,6 +139,8 @@ std::optional<Event> EarlierRuns::end(std::string_view failure, double now) {
   is_running_ = false;
   return failure.empty() ? std::nullopt : fail(failure, now);
 }
+
+bool EarlierRuns::note_heard() { return has_compared_ && !std::exchange(unheard_, {}).empty(); }
 
 void EarlierRuns::note_unheard() {
   failure_.clear();

@@ -30,7 +30,10 @@ class EarlierRuns {
   // Without a failure the end was asked for. A service that restarts a failing miner has it told once a day.
   std::optional<Event> end(std::string_view failure, double now);
 
-  // Nobody heard that event, so the next failure is news again.
+  // Someone heard what begin() told, which the next start would else repeat of missing cards. True if that is news.
+  bool note_heard();
+
+  // Nobody heard what end() told, so the next failure is news again.
   void note_unheard();
 
  private:
@@ -40,7 +43,9 @@ class EarlierRuns {
   AlertTimes times_;
   Inventory inventory_;
   std::vector<GpuInfo> missing_;
+  std::vector<GpuInfo> unheard_;  // of those
   bool is_running_;
+  bool has_compared_ = false;
 
   int told_ends_;        // since mining last recovered
   std::string failure_;  // the last of them

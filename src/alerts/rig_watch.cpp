@@ -52,7 +52,7 @@ RigWatch::News RigWatch::look(const Status& status, double now) {
 
   summary_.add(status, elapsed);
   if (summary_.seconds() >= times_.summary) {
-    news.events.push_back(summary_.event(status, troubles_.open()));
+    news.events.push_back(summary_.event(status, open_troubles()));
     summary_ = Summary(status);
   }
 
@@ -61,6 +61,12 @@ RigWatch::News RigWatch::look(const Status& status, double now) {
   news.beats = health != Health::down && now >= next_beat_;
   if (news.beats) next_beat_ = (now < next_beat_ + 2 * times_.look ? next_beat_ : now) + times_.heartbeat;
   return news;
+}
+
+std::vector<Event> RigWatch::open_troubles() const {
+  std::vector<Event> open = lasting_;
+  append(open, troubles_.open());
+  return open;
 }
 
 void RigWatch::look_at_devices(const Status& status, double seconds, std::vector<Symptom>& symptoms) {

@@ -20,12 +20,17 @@ class RigWatch {
 
   News look(const Status& status, double now);
 
+  // For a trouble that was found elsewhere, and lasts as long as the run.
+  void keep_open(Event trouble) { lasting_.push_back(std::move(trouble)); }
+  [[nodiscard]] std::vector<Event> open_troubles() const;
+
  private:
   void look_at_devices(const Status& status, double seconds, std::vector<Symptom>& symptoms);
   void look_at_pools(const Status& status, std::vector<Symptom>& symptoms, std::vector<Event>& events);
 
   AlertTimes times_;
   Troubles troubles_;
+  std::vector<Event> lasting_;
   Incidents incidents_;
   Summary summary_;
   std::map<std::string, CardWatch> cards_;

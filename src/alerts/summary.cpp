@@ -47,8 +47,8 @@ Event Summary::event(const Status& status, std::span<const Event> open_troubles)
 
   std::vector<std::string> troubles;
   for (const Event& trouble : open_troubles) {
-    troubles.push_back(
-        fmt::format("{} ({})", name_of(trouble.kind), trouble.device.empty() ? trouble.pool : trouble.device));
+    const std::string& card = trouble.device.empty() ? trouble.pci : trouble.device;
+    troubles.push_back(fmt::format("{} ({})", name_of(trouble.kind), card.empty() ? trouble.pool : card));
   }
   return {.kind = EventKind::summary,
           .message = fmt::format("The last {:.0f} h: {}. Now {} of {} mine, with {}{}", seconds_ / 3600,

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace warpminer {
 
 std::vector<Event> Troubles::weigh(const std::vector<Symptom>& symptoms, double seconds, double now) {
@@ -13,10 +15,18 @@ std::vector<Event> Troubles::weigh(const std::vector<Symptom>& symptoms, double 
   }
   for (auto& [key, record] : records_) {
     if (record.seen_at == now || !record.told) continue;
+    // A reload may have joined its group to one that has the same trouble.
+    const EventKind kind = key.first;
+    const bool is_of_group = kind == EventKind::no_work || kind == EventKind::on_backup;
+    const auto goes_on = [&](const auto& other) {
+      return other.first.first == kind && other.second.told && other.second.seen_at == now;
+    };
+    if (is_of_group && std::ranges::any_of(records_, goes_on)) continue;
     const std::string& name = record.told->device.empty() ? record.told->pool : record.told->device;
-    events.push_back(recovery(record, fmt::format("{} is no longer in use", name), now));
+    events.push_back(
+        recovery(record, fmt::format("{}{} is no longer in use", is_of_group ? "The group of " : "", name), now));
   }
-  std::erase_if(records_, [&](const auto& entry) { return entry.second.seen_at != now; });
+  std::erase_if(records_, [&](const auto& entry) { return entry.second.seen_at != now && !entry.second.told; });
   return events;
 }
 

@@ -83,9 +83,19 @@ ExitStatus status_for(const std::exception& error) {
   return ExitStatus::cannot_start;
 }
 
+Invocation parse_with_alerts(std::span<const std::string> arguments, const Platform& platform,
+                             const AlertTimes& times) {
+  try {
+    return parse_command_line(arguments, platform.algorithms);
+  } catch (const BadSettings& error) {
+    Alerts(error.alerts, times).end(news_of_end(ExitStatus::bad_usage, error.what()));
+    throw;
+  }
+}
+
 // However a run of mining fails, its operator hears of it.
 ExitStatus run_with_alerts(std::span<const std::string> arguments, Platform platform, const AlertTimes& times) {
-  const Invocation invocation = parse_command_line(arguments, platform.algorithms);
+  const Invocation invocation = parse_with_alerts(arguments, platform, times);
   Alerts alerts(alerts_of_run(invocation.settings), times);
   const LastWords on_crash([&](std::string_view reason) { alerts.end(news_of_end(ExitStatus::cannot_start, reason)); });
   platform.data_file = invocation.settings.data_file;

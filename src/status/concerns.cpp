@@ -55,6 +55,7 @@ std::optional<Concern> concern_of(const DeviceStatus& device, const Status& stat
     return concern(is_grave, fmt::format("{}: {}", text, device.reason), advice, device.since);
   };
   if (device.hold == Hold::unguarded) return held(true, "does not mine", "Mend that, and reload");
+  if (device.hold == Hold::unmatched) return held(true, "does not mine", "Correct the pools' devices, and reload");
   if (device.state == DeviceState::failed || device.state == DeviceState::restarting) {
     return held(true, "has failed", "Lower its clocks, and check its riser and power");
   }

@@ -37,6 +37,7 @@ enum class Hold : u8 {
   heat,       // also while the card mines with less power for it
   memory,     // the dataset does not fit
   unguarded,  // a limit that was asked for cannot be made to hold
+  unmatched,  // it has no pool while a pool has no device, as after addresses have shifted
 };
 
 constexpr std::string_view name_of(PoolStatus::State state) {
@@ -89,7 +90,7 @@ struct DeviceStatus {
   u64 dataset_faults = 0;               // times that one was spoiled or had to be mended
   ShareCounts shares;
   SensorReadings sensors;
-  bool awaits_sensors = false;  // their first readings
+  bool awaits_sensors = false;   // their first readings
   std::optional<double> joules;  // that its card has drawn in this run; only the first device of a card has them
   Hold hold = Hold::none;
   u64 settings_changes = 0;  // by the operator, so that its rate may differ from then on

@@ -17,6 +17,7 @@ class Restarts : public testing::Test {
     }
     EarlierRuns runs(AlertTimes(), saved);
     events = runs.begin(inventory, now);
+    if (is_heard) runs.note_heard();
     now += 30 + mining_seconds;
     if (const auto event = runs.note_mining(mining_seconds, now)) events.push_back(*event);
     if (const auto event = failure ? runs.end(*failure, now) : std::nullopt) events.push_back(*event);
@@ -42,6 +43,15 @@ TEST_F(Restarts, ACardThatIsGoneIsToldOnceThoughTheAddressesShift) {
   EXPECT_EQ(run("BC"), "");
   EXPECT_EQ(run("ABC"), "recovered");
   EXPECT_EQ(run("ABC"), "");
+}
+
+TEST_F(Restarts, ACardThatIsGoneIsToldAgainUntilSomeoneHears) {
+  run("AB");
+  is_heard = false;
+  EXPECT_EQ(run("B"), "card-missing");
+  is_heard = true;
+  EXPECT_EQ(run("B"), "card-missing");
+  EXPECT_EQ(run("B"), "");
 }
 
 TEST_F(Restarts, ACardThatIsReplacedAddedOrHiddenIsNotMissing) {

@@ -143,6 +143,16 @@ class Events(AlertTest):
         self.assertEqual((self.receiver.names, other.names), ([], ["card-failed", "ended"]))
         self.assertIn("status 5: No device is left", other.events[-1]["message"])
 
+    def test_a_new_receiver_is_told_of_the_troubles_that_are_open(self):
+        config, mistyped = self.folder / "rig.conf", self.own(MockReceiver(404))
+        config.write_text(json.dumps({"notify": mistyped.url}))
+        self.serve("-c", config, "--max-temp", 80)
+        self.rig.set(0, celsius=95)
+        self.miner.expect("--notify 1 failed")
+        config.write_text(json.dumps({"notify": self.receiver.url}))
+        self.miner.send_signal(signal.SIGHUP)
+        self.receiver.expect("card-hot")
+
 
 class Restarts(AlertTest):
     def setUp(self):
@@ -168,6 +178,29 @@ class Restarts(AlertTest):
         self.run_once()
         names = [name for name in self.receiver.names if name != "recovered:ended"]
         self.assertEqual(names, ["card-missing", "ended", "recovered:card-missing"])
+
+    def test_a_missing_card_is_told_until_someone_has_heard_and_stands_in_the_summary(self):
+        self.run_once()
+        (self.folder / "gpu1.json").unlink()
+        self.receiver.answer = 404
+        self.run_once()
+        self.receiver.answer = 204
+        self.set_times(grace=PATIENCE, backlog=PATIENCE, summary=0.5)
+        miner = self.mine(self.first_pool, "--notify", self.receiver.url)
+        self.assertIn("card-missing (0000:02:00.0)", self.receiver.expect("summary")["message"])
+        miner.stop()
+        self.run_once()
+        self.assertEqual(self.receiver.names.count("card-missing"), 1)
+
+    def test_a_start_that_fails_on_its_settings_is_told_but_never_past_the_proxy(self):
+        self.run_once("--max-temp", "8o", "-x", "ftp://127.0.0.1:1", status=1)
+        self.run_once("--max-temp", "8o", "-x", f"socks5://127.0.0.1:{free_port()}", "--block-dir", "other", status=1)
+        self.run_once("--max-temp", "8o", "--check", status=1)
+        self.assertEqual(self.receiver.requests, [])
+        self.run_once("--max-temp", "8o", status=1)
+        self.run_once("--on-event", "absent", status=1)
+        self.assertEqual(self.receiver.names, ["ended"] * 2)
+        self.assertIn("status 1: --on-event: absent is no file", self.receiver.events[1]["message"])
 
     def test_a_killed_miner_is_told_of_by_the_next_but_not_by_its_neighbour(self):
         first = self.mine(self.first_pool, "--heartbeat", self.receiver.url)
