@@ -50,15 +50,18 @@ std::vector<size_t> devices_named(const std::string& card, const Json& devices) 
 }
 
 void tell_devices(const ControlClient& miner, const std::string& verb, const std::string& card) {
-  const Json devices = miner.get("/api/status")["devices"];
+  const Json status = miner.get("/api/status");
+  const Json devices = status["devices"];
+  const bool must_wait = verb == "resume" && !status["paused_until"].is_null();
+  const std::string state = must_wait ? "to resume when the schedule's pause is over" : verb + 'd';
   if (card.empty()) {
     miner.post("/api/" + verb);
-    fmt::print("Every device is {}d\n", verb);
+    fmt::print("Every device is {}\n", state);
     return;
   }
   for (const size_t index : devices_named(card, devices)) {
     miner.post(fmt::format("/api/devices/{}/{}", index, verb));
-    fmt::print("{} is {}d\n", text_of(devices[index]["label"]), verb);
+    fmt::print("{} is {}\n", text_of(devices[index]["label"]), state);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "src/commands/find_devices.hpp"
 #include "src/commands/process.hpp"
 #include "src/console/log.hpp"
+#include "src/engine/group_plan.hpp"
 #include "src/rig/card_guard.hpp"
 
 namespace warpminer {
@@ -36,15 +37,26 @@ void await_readings(Mailbox& engine) {
   }
 }
 
-// What would stop a card that mines now is a mistake in the new settings.
+// Whatever the settings say, so that it must not hold up a reload.
+bool is_out_of_order(const DeviceStatus& device) {
+  const bool has_readings = device.sensors.celsius || device.sensors.limit_milliwatts;
+  return device.hold == Hold::unguarded || device.state == DeviceState::failed ||
+         (device.state != DeviceState::mining && !has_readings);
+}
+
+// What would stop a sound card, even one that rests just now, is a mistake in the new settings.
 void check_cards(const Status& status, const std::vector<Device>& devices, const Settings& fresh, bool may_set_cards) {
-  for (const Device& device : devices) {
-    const auto now = std::ranges::find(status.devices, device.label, &DeviceStatus::label);
-    if (!device.gpu || now == status.devices.end() || now->state != DeviceState::mining) continue;
-    for (const PoolSettings& pool : fresh.pools) {
-      const std::string stop = foreseen_stop(device.card.on(pool.algorithm), now->sensors, may_set_cards);
-      if (!pool.disabled && !stop.empty())
-        throw UsageError(fmt::format("{} would not mine: {}", device.label_and_address(), stop));
+  const Grouping grouping = plan_groups(fresh, devices, may_use_gpus(fresh) ? listed_gpus() : std::vector<GpuInfo>());
+  for (const GroupPlan& group : grouping.groups) {
+    for (const size_t index : group.devices) {
+      const Device& device = devices[index];
+      const auto now = std::ranges::find(status.devices, device.label, &DeviceStatus::label);
+      if (!device.gpu || now == status.devices.end() || is_out_of_order(*now)) continue;
+      for (const PoolSettings& pool : group.settings.pools) {
+        const std::string stop = foreseen_stop(device.card.on(pool.algorithm), now->sensors, may_set_cards);
+        if (!pool.disabled && !stop.empty())
+          throw UsageError(fmt::format("{} would not mine: {}", device.label_and_address(), stop));
+      }
     }
   }
 }

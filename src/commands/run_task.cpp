@@ -28,6 +28,7 @@ std::string last_error() {
 
 Ending run_engine(const CommandContext& context, const TaskFactory& make_task) {
   const Settings& settings = context.settings;
+  Signals::defer_reloads();
   if (may_use_gpus(settings)) context.alerts.take_inventory(listed_gpus());
   const std::vector<Device> devices = find_devices(settings, context.platform);
   Monitors::check(settings);

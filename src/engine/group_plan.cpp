@@ -48,12 +48,15 @@ Grouping plan_groups(const Settings& settings, const std::vector<Device>& device
   }
 
   Grouping plan;
+  bool has_backups = false;
   for (size_t i = 0; i < settings.pools.size(); i++) {
     const PoolSettings& pool = settings.pools[i];
     if (pool.disabled) continue;
+    has_backups |= settings.has_backup(pool);
     const Indices& own = pool.devices.empty() ? unlisted : lists[i];
     if (own.empty()) {
       plan.warnings.push_back(why_idle(i, pool));
+      plan.has_unmatched_list |= !pool.devices.empty();
       continue;
     }
     auto group = std::ranges::find(plan.groups, own, &GroupPlan::devices);
@@ -64,13 +67,21 @@ Grouping plan_groups(const Settings& settings, const std::vector<Device>& device
       }
       group = plan.groups.insert(group, {own, without_pools(settings)});
     }
-    group->settings.pools[i].disabled = false;
+    std::vector<PoolSettings>& peers = group->settings.pools;
+    const auto first = std::ranges::find(peers, false, &PoolSettings::disabled);
+    if (first != peers.end() && first->devices != pool.devices) {
+      plan.warnings.push_back(fmt::format(
+          "Pool {} ({}) backs up pool {}, but lists their devices in other words, so it mines {} whatever that one's "
+          "login is. Give both the same list",
+          i, pool.label(), first - peers.begin(), pool.payee_text()));
+    }
+    has_backups |= first != peers.end();
+    peers[i].disabled = false;
   }
   if (plan.groups.empty()) throw MissingDevice(plan.warnings.front());
 
-  const bool has_backups =
-      std::ranges::any_of(settings.pools, [&](const PoolSettings& pool) { return settings.has_backup(pool); });
   for (GroupPlan& group : plan.groups) {
+    group.settings.time_limit_seconds = group.settings.shares_limit = 0;
     if (!has_backups) group.settings.set_limits_of_run();
   }
   for (size_t device = 0; device < devices.size(); device++) {

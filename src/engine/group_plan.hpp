@@ -13,6 +13,7 @@ struct GroupPlan {
 struct Grouping {
   std::vector<GroupPlan> groups;  // in the order of their first pools; at least one, and each has a device
   std::vector<std::string> warnings;
+  bool has_unmatched_list = false;  // a pool asks for devices that the run lacks
 };
 
 // Pools whose lists match the same devices form a group, and those without a list share the other devices. `devices`

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "config/usage_error.hpp"
 #include "src/console/log.hpp"
 
 namespace warpminer {
@@ -24,6 +25,16 @@ bool is_same_device(const Device& a, const Device& b) {
   return a.label == b.label && a.gpu_index == b.gpu_index && a.workers == b.workers;
 }
 
+bool ends_at_a_limit(const GroupPlan& plan) {
+  return plan.settings.time_limit_seconds != 0 || plan.settings.shares_limit != 0;
+}
+
+bool rotates(const GroupPlan& plan) {
+  return !ends_at_a_limit(plan) && std::ranges::any_of(plan.settings.pools, [](const PoolSettings& pool) {
+    return !pool.disabled && (pool.time_limit > 0 || pool.shares_limit != 0);
+  });
+}
+
 void set_members(Rig& rig, const std::vector<size_t>& members) {
   for (size_t i = 0; i < rig.devices().size(); i++) rig.devices()[i].set_member(std::ranges::count(members, i) != 0);
 }
@@ -36,6 +47,7 @@ Groups::Groups(Platform platform, std::vector<Device> devices, std::vector<GpuIn
   const Grouping grouping = plan_groups(settings, devices_, gpus_);
   for (const GroupPlan& plan : grouping.groups) add_group(plan);
   live_ = groups_.size();
+  has_unmatched_list_ = grouping.has_unmatched_list;
   announce(grouping);
 }
 
@@ -67,6 +79,10 @@ void Groups::announce(const Grouping& grouping) const {
 void Groups::apply(const Settings& settings, const std::vector<Device>& devices) {
   const Grouping grouping = plan_groups(settings, devices_, gpus_);
   groups_.front()->task->check(settings);
+  if (std::ranges::any_of(grouping.groups, ends_at_a_limit) &&
+      std::ranges::any_of(groups_, [](const auto& group) { return rotates(group->plan); })) {
+    throw UsageError("with no other pool to move to, time-limit or shares-limit would end the run. Remove it");
+  }
   const GroupPlan idle{.settings = without_pools(settings)};
   while (groups_.size() < grouping.groups.size()) {
     add_group(idle);
@@ -75,13 +91,23 @@ void Groups::apply(const Settings& settings, const std::vector<Device>& devices)
     }
   }
 
+  retry_ended_groups();
   take_card_settings(devices);
   order_as(grouping.groups);
   live_ = grouping.groups.size();
+  has_unmatched_list_ = grouping.has_unmatched_list;
   for (size_t i = 0; i < groups_.size(); i++) groups_[i]->plan = i < live_ ? grouping.groups[i] : idle;
   seat_devices();
   for (const auto& group : groups_) group->task->reload(group->plan.settings);
   announce(grouping);
+}
+
+void Groups::retry_ended_groups() {
+  for (const auto& group : groups_) {
+    for (DeviceRunner& runner : group->rig.devices()) {
+      if (group->has_ended && runner.state() == DeviceState::failed) runner.start_afresh();
+    }
+  }
 }
 
 void Groups::take_card_settings(const std::vector<Device>& devices) {
@@ -205,6 +231,7 @@ Status Groups::status(double now) const {
     for (const DeviceRunner& runner : rig.devices()) {
       DeviceStatus& device = part.devices.emplace_back(runner.status(now));
       if (runner.is_member()) device.algorithm = part.algorithm;
+      if (!runner.is_member() && !runner.is_paused() && has_unmatched_list_) device.hold = Hold::unmatched;
       part.counted_rate += device.counted_rate;
       part.audited_rate += device.audited_rate;
     }

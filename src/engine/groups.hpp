@@ -48,6 +48,7 @@ class Groups {
   };
 
   void add_group(const GroupPlan& plan);
+  void retry_ended_groups();
   void take_card_settings(const std::vector<Device>& devices);
   void order_as(const std::vector<GroupPlan>& plans);
   void seat_devices();
@@ -60,6 +61,7 @@ class Groups {
   const TaskFactory make_task_;
   std::vector<std::unique_ptr<Group>> groups_;  // the live ones first, in the order of their plans
   size_t live_ = 0;
+  bool has_unmatched_list_ = false;
 };
 
 }  // namespace warpminer

@@ -29,6 +29,14 @@ bool output_is_closed() {
 
 }  // namespace
 
+void Signals::defer_reloads() {
+  if (has_terminal()) return;
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &set, nullptr);
+}
+
 Signals::Signals() : minds_terminal_(has_terminal() && !is_under_nohup()) {
   sigset_t set;
   sigemptyset(&set);

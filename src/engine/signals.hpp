@@ -17,6 +17,9 @@ class Signals {
     bool is_mishap = false;  // nobody asked for the stop
   };
 
+  // For the seconds before one is made. Without a terminal, SIGHUP can only be a reload, and must not kill.
+  static void defer_reloads();
+
   Signals();
 
   // Readable while a signal waits.

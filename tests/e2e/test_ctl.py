@@ -6,6 +6,7 @@ import signal
 import stat
 
 from from_file import FromFile
+from harness import wait_until
 from monitored import BEARER, TOKEN, fetch
 
 
@@ -115,6 +116,8 @@ class Reloads(FromFile):
         original = self.folder / "original.conf"
         original.write_text(self.config.read_text().replace("wallet", "other"))
         self.ctl("reload", "--config", original)
+        original.write_text("{")
+        self.assertNotIn(self.config.name, self.ctl("reload", "--config", original, status=1))
 
         self.assertIn("systemctl reload warpminer", self.ctl("reload", status=1))
         self.miner.send_signal(signal.SIGHUP)
@@ -144,6 +147,52 @@ class Reloads(FromFile):
         self.assertEqual(json.loads(post("/api/reload").text)["changes"], ['"quiet" was false, and is now true'])
         self.config.write_text("{")
         self.assertEqual(post("/api/reload").status, 409)
+
+    def test_a_limit_that_cannot_hold_is_refused_though_no_card_mines_just_now(self):
+        self.simulate(1, nvml="denied")
+        pool = self.toy_pool()
+        self.write({"url": pool.url})
+        self.run_file()
+        self.write({"url": pool.url}, plimit=130)
+        self.ctl("pause")
+        self.assertIn("would not mine: only root", self.ctl("reload", status=1))
+        pool.close()
+        self.ctl("resume")
+        self.wait_for("state", "waiting")
+        self.assertIn("would not mine: only root", self.ctl("reload", status=1))
+
+    def test_a_rotation_does_not_become_the_end_of_the_run(self):
+        self.simulate(1)
+        a, b = self.toy_pool(), self.toy_pool()
+        for limit in ({"time-limit": 600}, {"shares-limit": 100_000}):
+            self.write({"url": a.url}, {"url": b.url}, **limit)
+            self.run_file()
+            self.write({"url": a.url}, {"url": b.url, "disabled": True}, **limit)
+            self.assertIn("would end the run. Remove it", self.ctl("reload", status=1))
+            self.write({"url": a.url})
+            self.ctl("reload")
+            self.miner.stop()
+
+    def test_a_chosen_pool_stays_chosen_with_a_new_login(self):
+        self.simulate(1)
+        main, backup = self.toy_pool(), self.toy_pool()
+        self.write({"url": main.url}, {"url": backup.url})
+        self.run_file()
+        self.ctl("pool", 1)
+        backup.wait_for_shares()
+        self.write({"url": main.url}, {"url": backup.url}, user="other")
+        self.ctl("reload")
+        wait_until(lambda: backup.accepted[-1].user == "other", "a share for the new wallet")
+        self.assertEqual([pool["preferred"] for pool in self.status()["pools"]], [False, True])
+
+    def test_sighup_during_the_start_is_a_reload(self):
+        rig = self.simulate(1, waking=True)
+        self.write({"url": self.toy_pool().url})
+        self.miner = self.start("-c", self.config)
+        wait_until(lambda: rig.events(0, "waking"), "the listing of the cards")
+        self.miner.send_signal(signal.SIGHUP)
+        rig.set(0, waking=False)
+        self.miner.expect("Settings reloaded")
 
     def test_the_reply_has_its_warnings_and_what_would_stop_the_rig_is_refused(self):
         self.simulate(2, nvml="denied")

@@ -103,6 +103,65 @@ class Groups(FromFile):
             self.run_to_end("-a", "toy", "-o", a.url, "-u", "u", "--pool-devices", 5, status=4).stderr,
         )
 
+    def test_pools_that_list_one_group_in_two_ways_take_turns_and_are_warned_of(self):
+        self.simulate(1)
+        a, b = self.toy_pool(), self.toy_pool()
+        self.write({"url": a.url, "devices": "0"}, {"url": b.url, "devices": "01:00.0"}, **{"time-limit": 1})
+        self.run_file()
+        self.miner.expect("Pool 1 .* backs up pool 0, but lists their devices in other words, so it mines as wallet")
+        b.wait_for_shares()
+
+    def test_a_card_without_a_pool_is_trouble_only_while_a_pool_has_no_card(self):
+        self.simulate(2).set_machine(alerts={"look": 0.05, "grace": 0.3, "calm": 0.3})
+        a, b, receiver = self.toy_pool(), self.toy_pool(), self.own(MockReceiver())
+        first = {"url": a.url, "devices": "0"}
+        self.write(first, notify=receiver.url)
+        self.run_file()
+        time.sleep(1)
+        self.assertEqual(receiver.names, [])
+        self.write(first, {"url": b.url, "devices": "03:00.0"}, notify=receiver.url)
+        self.ctl("reload")
+        self.assertRegex(receiver.expect("card-failed")["message"], "GPU #1 .* no pool has it")
+        self.write(first, {"url": b.url, "devices": "02:00.0"}, notify=receiver.url)
+        self.ctl("reload")
+        receiver.expect("recovered:card-failed")
+
+    def test_a_limit_is_judged_only_on_the_cards_that_mine_its_algorithm(self):
+        self.simulate(2, nvml="denied").set(1, limit_watts=120)
+        pools = [{"url": self.toy_pool().url}, {"url": self.sha_pool().url, "algo": "sha256d", "devices": "1"}]
+        self.write(*pools, cards=[{"algo": "sha256d", "plimit": 120}])
+        self.run_file()
+        self.wait_for("state", "mining", "mining")
+        self.ctl("reload")
+
+    def test_a_reload_tries_the_cards_of_a_group_that_has_none_left(self):
+        rig = self.simulate(2)
+        rig.set_machine(retry_seconds=600)
+        a, b = self.toy_pool(), self.toy_pool()
+        self.write({"url": a.url, "devices": "0"}, {"url": b.url, "devices": "1"})
+        self.run_file()
+        rig.set(1, fault="error")
+        self.miner.expect("Group 1 has no device left, and the others go on. A reload tries it again")
+        rig.set(1, fault=None)
+        self.ctl("reload")
+        self.wait_for("state", "mining", "mining")
+
+    def test_joining_two_groups_that_have_no_work_is_no_recovery(self):
+        self.simulate(2).set_machine(alerts={"look": 0.05, "grace": 0.3, "calm": 0.3})
+        a, b, receiver = self.toy_pool(), self.toy_pool(), self.own(MockReceiver())
+        keys = {"notify": receiver.url, "retry-pause": 1}
+        self.write({"url": a.url, "devices": "0"}, {"url": b.url, "devices": "1"}, **keys)
+        self.run_file()
+        a.close()
+        b.close()
+        receiver.expect("no-work", count=2)
+        self.write({"url": a.url}, {"url": b.url}, **keys)
+        self.ctl("reload")
+        time.sleep(1)
+        self.assertEqual(receiver.names, ["no-work"] * 2)
+        a.listen()
+        receiver.expect("recovered:no-work", count=2)
+
     def test_two_groups_with_one_header_search_other_nonces(self):
         self.simulate(2, rate=2e8)
         pool = self.own(OpenEtcPool())

@@ -159,6 +159,7 @@ class Schedule(Configured):
         self.wait_for_states("paused", "paused")
         status = self.status()
         self.assertRegex(status["devices"][1]["reason"], r"by the schedule, until \w+ 14:00 RIG")
+        self.assertIn("when the schedule's pause is over", self.run_to_end("ctl", "resume").stdout)
         self.assertTrue(0 < status["paused_until"] - time.time() <= 7200 and status["paused_until"] % 3600 == 0)
         self.assertEqual(fetch(self.port, "/health").status, 200)
         self.assertIn("\nwarpminer_scheduled_pause 1\n", fetch(self.port, "/metrics").text)

@@ -3,6 +3,7 @@
 // gpuN.json describes card N. Every key is optional:
 //   name       its model
 //   gone       true: CUDA does not list it, and the others keep their addresses and UUIDs
+//   waking     true, for card 0: CUDA lists no card until that changes
 //   rate       hashes a second of the toy algorithms; other algorithms run on the CPU
 //   sm, driver   its architecture and its driver's CUDA version, such as 86 and 13000, which main.cpp's build must suit
 //   total_mb   all its memory

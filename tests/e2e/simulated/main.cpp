@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "algos/registry.hpp"
 #include "cards.hpp"
@@ -15,6 +16,10 @@ namespace {
 std::vector<GpuInfo> list_cards() {
   const CudaBuild build{.version = 13010, .machine_code = {75, 86}, .ptx = {75}};
   std::vector<GpuInfo> cards(card_count());
+  while (card_state(0)["waking"] == Json(true)) {
+    record(0, "waking");
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
   for (int card = 0; card < std::ssize(cards); card++) {
     const int architecture = int(card_state(card)["sm"].integer().value_or(75));
     const int driver = int(card_state(card)["driver"].integer().value_or(build.version));
