@@ -36,6 +36,8 @@ struct Verdict {
   // Whether it tells anything of the pool. It does not if the share was never sent, or a change overtook it.
   bool counts = false;
 
+  std::string pool = "(removed)";  // its name, unless a reload has long since removed it
+
   [[nodiscard]] bool may_be_too_easy() const {
     return outcome == Outcome::refused &&
            (refusal == Refusal::too_easy || refusal == Refusal::wrong_hash || refusal == Refusal::unknown);
@@ -89,7 +91,6 @@ struct PoolStatus {
   u64 stale = 0;
   u64 unanswered = 0;
   u64 blocks = 0;
-  double accepted_hashes = 0;  // the work that the accepted shares stand for
   u64 disconnects = 0;
   double best_difficulty = 0;
   double ping_seconds = 0;     // of the last answered share

@@ -29,12 +29,6 @@ bool ends_at_a_limit(const GroupPlan& plan) {
   return plan.settings.time_limit_seconds != 0 || plan.settings.shares_limit != 0;
 }
 
-bool rotates(const GroupPlan& plan) {
-  return !ends_at_a_limit(plan) && std::ranges::any_of(plan.settings.pools, [](const PoolSettings& pool) {
-    return !pool.disabled && (pool.time_limit > 0 || pool.shares_limit != 0);
-  });
-}
-
 void set_members(Rig& rig, const std::vector<size_t>& members) {
   for (size_t i = 0; i < rig.devices().size(); i++) rig.devices()[i].set_member(std::ranges::count(members, i) != 0);
 }
@@ -80,8 +74,9 @@ void Groups::apply(const Settings& settings, const std::vector<Device>& devices)
   const Grouping grouping = plan_groups(settings, devices_, gpus_);
   groups_.front()->task->check(settings);
   if (std::ranges::any_of(grouping.groups, ends_at_a_limit) &&
-      std::ranges::any_of(groups_, [](const auto& group) { return rotates(group->plan); })) {
-    throw UsageError("with no other pool to move to, time-limit or shares-limit would end the run. Remove it");
+      std::ranges::none_of(groups_, [](const auto& group) { return ends_at_a_limit(group->plan); })) {
+    throw UsageError(
+        "with no other pool to move to, time-limit or shares-limit would end the run. Remove it, or restart");
   }
   const GroupPlan idle{.settings = without_pools(settings)};
   while (groups_.size() < grouping.groups.size()) {
@@ -237,6 +232,7 @@ Status Groups::status(double now) const {
     }
     groups_[index]->task->describe(part, now);
     for (PoolStatus& pool : part.pools) pool.group_id = groups_[index]->id;
+    for (PoolWork& work : part.work) work.group_id = groups_[index]->id;
   }
   return joined(parts, live_, seats());
 }

@@ -45,6 +45,7 @@ Status joined(const std::vector<Status>& parts, size_t live, const std::vector<S
   static_cast<GroupStatus&>(status) = parts.front();
   status.pools = parts.front().pools;
   join_devices(parts, seats, status);
+  for (const Status& part : parts) status.work.insert(status.work.end(), part.work.begin(), part.work.end());
 
   for (size_t group = 0; group < live; group++) {
     const Status& part = parts[group];

@@ -27,14 +27,13 @@ std::string_view use_of_time(const DeviceStatus& device) {
 }  // namespace
 
 void Accountant::take(const Status& status, Sums& sums) {
-  for (const PoolStatus& pool : status.pools) {
-    if (pool.state == PoolStatus::State::disabled) continue;
-    const WorkSums counts{double(pool.accepted),   double(pool.refused), double(pool.stale),
-                          double(pool.unanswered), double(pool.blocks),  pool.accepted_hashes};
-    const WorkSums before = std::exchange(work_[{pool.group_id, pool.id}], counts);
+  for (const auto& [group, pool, algorithm, shares, hashes] : status.work) {
+    const WorkSums counts{double(shares.accepted),   double(shares.refused), double(shares.stale),
+                          double(shares.unanswered), double(shares.blocks),  hashes};
+    const WorkSums before = std::exchange(work_[{group, pool, algorithm}], counts);
     if (before == counts) continue;
-    WorkSums& sum = sums.work[{pool.name, std::string(pool.algorithm->name)}];
-    for (size_t i = 0; i < sum.size(); i++) sum[i] += std::max(counts[i] - before[i], 0.0);
+    WorkSums& sum = sums.work[{pool, algorithm}];
+    for (size_t i = 0; i < sum.size(); i++) sum[i] += counts[i] - before[i];
   }
 
   const double seconds = status.uptime_seconds - std::exchange(uptime_seconds_, status.uptime_seconds);

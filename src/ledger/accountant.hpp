@@ -13,7 +13,7 @@ class Accountant {
 
  private:
   double uptime_seconds_ = 0;
-  std::map<std::pair<size_t, PoolId>, WorkSums> work_;
+  std::map<std::tuple<size_t, std::string, std::string>, WorkSums> work_;
   std::map<std::string, double> joules_;
 };
 

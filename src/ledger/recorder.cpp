@@ -29,6 +29,7 @@ class Recorder::Writer {
 
   void apply(const LedgerSettings& settings) {
     const std::scoped_lock lock(mutex_);
+    if (!settings_.file.empty()) earlier_file_ = settings_.file;
     settings_ = settings;
   }
 
@@ -36,8 +37,8 @@ class Recorder::Writer {
   void take(const Status& status) {
     constexpr std::time_t hour = 3600;
     const std::scoped_lock lock(mutex_);
-    accountant_.take(status, unwritten_[std::time(nullptr) / hour * hour]);
-    if (settings_.file.empty()) unwritten_.clear();
+    Sums unwanted;
+    accountant_.take(status, settings_.file.empty() ? unwanted : unwritten_[std::time(nullptr) / hour * hour]);
   }
 
   [[nodiscard]] Json report() const {
@@ -50,9 +51,9 @@ class Recorder::Writer {
     std::unique_lock lock(mutex_);
     for (bool is_last = false; !is_last; news_.wait_for(lock, pause, [&] { return is_ending_; })) {
       is_last = is_ending_;
-      if (settings_.file.empty()) continue;
+      const std::string path = settings_.file.empty() ? std::exchange(earlier_file_, "") : settings_.file;
+      if (path.empty()) continue;
       Hours hours = std::exchange(unwritten_, {});
-      const std::string path = settings_.file;
       lock.unlock();
       std::optional<Days> days = write(path, hours);
       lock.lock();
@@ -95,6 +96,7 @@ class Recorder::Writer {
   mutable std::mutex mutex_;
   std::condition_variable news_;
   LedgerSettings settings_;
+  std::string earlier_file_;  // it gets the last sums, if a reload leaves no ledger
   Accountant accountant_;
   Hours unwritten_;
   Days days_;

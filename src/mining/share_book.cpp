@@ -38,12 +38,20 @@ u64 ShareBook::unsettled() const {
   return total_.found - total_.accepted - total_.refused - total_.stale - total_.unanswered;
 }
 
+PoolWork& ShareBook::work_at(const std::string& pool, std::string_view algorithm) {
+  const auto is_it = [&](const PoolWork& work) { return work.pool == pool && work.algorithm == algorithm; };
+  if (const auto found = std::ranges::find_if(work_, is_it); found != work_.end()) return *found;
+  return work_.emplace_back(PoolWork{.pool = pool, .algorithm = std::string(algorithm)});
+}
+
 void ShareBook::settle(const Verdict& verdict, double now) {
   constexpr u64 ShareCounts::* counter_of[]{&ShareCounts::accepted, &ShareCounts::refused, &ShareCounts::stale,
                                             &ShareCounts::unanswered};
   const Share& share = verdict.share;
   const bool block = is_accepted_block(verdict);
-  for (ShareCounts* counts : {&total_, &by_device_[share.finder]}) {
+  PoolWork& work = work_at(verdict.pool, share.job->algorithm->name);
+  if (verdict.outcome == ShareOutcome::accepted) work.hashes += 1 / share.job->target.probability();
+  for (ShareCounts* counts : {&total_, &by_device_[share.finder], &work.shares}) {
     (counts->*counter_of[size_t(verdict.outcome)])++;
     counts->blocks += block;
   }
@@ -84,6 +92,7 @@ void ShareBook::log_verdict(const Verdict& verdict, double rig_rate, bool show_d
 
 void ShareBook::describe(Status& status, double now) const {
   status.shares = total_;
+  status.work = work_;
   for (size_t i = 0; i < by_device_.size(); i++) status.devices[i].shares = by_device_[i];
   for (const auto& [id, record] : recent_) {
     const auto pool = std::ranges::find(status.pools, id, &PoolStatus::id);

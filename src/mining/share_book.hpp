@@ -28,7 +28,10 @@ class ShareBook {
   void describe(Status& status, double now) const;
 
  private:
+  PoolWork& work_at(const std::string& pool, std::string_view algorithm);
+
   ShareCounts total_;
+  std::vector<PoolWork> work_;
   std::vector<ShareCounts> by_device_;
   u64 answered_ = 0;
   std::deque<std::pair<PoolId, ShareRecord>> recent_;

@@ -120,6 +120,15 @@ struct ShareRecord {
   std::string reason;  // the pool's, made printable
 };
 
+// By a pool's name and algorithm, so that it outlasts a reload that replaces the pool.
+struct PoolWork {
+  size_t group_id = 0;
+  std::string pool;
+  std::string algorithm;
+  ShareCounts shares;
+  double hashes = 0;  // that the accepted ones stand for
+};
+
 // The whole rig's rates at one moment.
 struct RateSample {
   std::time_t time = 0;
@@ -149,6 +158,7 @@ struct Status : GroupStatus {
   std::vector<GroupStatus> groups;
   std::vector<DeviceStatus> devices;       // one that is in several groups comes again after the last
   std::vector<PoolStatus> pools;           // none in a benchmark
+  std::vector<PoolWork> work;              // since the start
   std::vector<ShareRecord> recent_shares;  // the latest, oldest first
   std::vector<RateSample> history;         // one every five seconds for the last hour, oldest first
 };

@@ -252,10 +252,11 @@ void PoolLink::handle(SourceEvent event) {
     if (std::exchange(job_, nullptr)) waiting_since_ = now_;
     return;
   }
-  if (const auto* verdict = std::get_if<Verdict>(&event)) {
+  if (auto* verdict = std::get_if<Verdict>(&event)) {
     if (verdict->share.trial) return scale_.record_trial(*verdict, now_);
     judge(*verdict);
     count(*verdict);
+    verdict->pool = settings().label();
   }
   listener_(std::move(event));
 }
@@ -315,7 +316,6 @@ void PoolLink::count(const Verdict& verdict) {
                                            &PoolStatus::unanswered};
   (status_.*counter_of[size_t(verdict.outcome)])++;
   if (verdict.outcome == Outcome::accepted) {
-    status_.accepted_hashes += 1 / share.job->target.probability();
     status_.blocks += share.is_block() ? 1 : 0;
     status_.best_difficulty = std::max(status_.best_difficulty, share.difficulty());
   } else if (share.is_block()) {

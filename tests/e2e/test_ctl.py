@@ -171,6 +171,8 @@ class Reloads(FromFile):
             self.assertIn("would end the run. Remove it", self.ctl("reload", status=1))
             self.write({"url": a.url})
             self.ctl("reload")
+            self.write({"url": a.url}, **limit)
+            self.assertIn("would end the run", self.ctl("reload", status=1))
             self.miner.stop()
 
     def test_a_chosen_pool_stays_chosen_with_a_new_login(self):

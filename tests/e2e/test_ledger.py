@@ -34,6 +34,27 @@ class Ledger(Monitored):
         with closing(sqlite3.connect(self.file)) as database:
             database.executescript((DATA / "ledger-1.sql").read_text())
 
+    def test_no_share_is_lost_when_a_reload_replaces_the_pool_or_ends_the_ledger(self):
+        def reload(**keys):
+            since = len(self.miner.lines)
+            config.write_text(json.dumps({"algo": "toy", "user": "me", **keys}))
+            self.miner.send_signal(signal.SIGHUP)
+            self.miner.expect("Settings reloaded", since=since)
+
+        self.simulate(1).set_machine(ledger_seconds=600)
+        config, pools = self.folder / "rig.conf", [self.pool() for _ in range(4)]
+        config.write_text(json.dumps({"algo": "toy", "user": "me", "url": pools[0].url, "ledger": str(self.file)}))
+        self.miner = self.start("-c", config, "-b", 0)
+        pools[0].wait_for_shares()
+        for pool in pools[1:]:
+            reload(url=pool.url, ledger=str(self.file))
+            pool.wait_for_shares(10)
+        self.run_to_end("ctl", "pause")
+        time.sleep(3)
+        reload(url=pools[-1].url)
+        self.miner.stop()
+        self.assertEqual(self.report()["accepted"], sum(len(pool.accepted) for pool in pools))
+
     def test_it_agrees_with_the_pool_and_the_cards_across_two_runs_and_a_kill(self):
         self.run_miner("--pool-name", "main")
         first = self.first_pool
