@@ -101,6 +101,7 @@ void Failover::set_pools_aside(std::map<PoolId, std::string> pools) {
 void Failover::reconfigure(std::vector<PoolSettings> pools, double now) {
   PoolId preferred = pools_[preferred_].link->id();
   const PoolSettings chosen = pools_[preferred_].link->settings();
+  std::optional<PoolId> successor;  // a choice outlasts a new login, which takes a new link
   const PoolId active = pools_[active_].link->id();
   std::vector<Pool> earlier = std::exchange(pools_, {});
   for (PoolSettings& settings : pools) {
@@ -110,7 +111,10 @@ void Failover::reconfigure(std::vector<PoolSettings> pools, double now) {
     });
     if (same == earlier.end()) {
       if (!settings.disabled) say(Level::notice, fmt::format("{} is added, for {}", name, payee_of(settings)));
+      const bool is_like_chosen = !settings.disabled && settings.label() == chosen.label() &&
+                                  settings.address == chosen.address && settings.algorithm == chosen.algorithm;
       pools_.push_back(make_pool(std::move(settings), now));
+      if (is_like_chosen && (!successor || pools_.size() == preferred_ + 1)) successor = pools_.back().link->id();
       continue;
     }
     if (!settings.disabled) {
@@ -133,12 +137,7 @@ void Failover::reconfigure(std::vector<PoolSettings> pools, double now) {
     retired_.push_back(std::move(pool));
   }
 
-  // A choice outlasts a new login, which is another link.
-  for (const Pool& pool : pools_) {
-    const PoolSettings& settings = pool.link->settings();
-    const bool is_its_server = settings.address == chosen.address && settings.algorithm == chosen.algorithm;
-    if (!index_of(preferred) && !settings.disabled && is_its_server) preferred = pool.link->id();
-  }
+  if (!index_of(preferred) && successor) preferred = *successor;
   was_chosen_ = was_chosen_ && index_of(preferred);
   moving_to_preferred_ &= was_chosen_;
   preferred_ = was_chosen_ ? *index_of(preferred) : first_enabled();

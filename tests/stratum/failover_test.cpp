@@ -239,6 +239,18 @@ TEST(Reload, UnchangedPoolsKeepTheirConnectionsCountsAndTheOperatorsChoice) {
   EXPECT_EQ(pools.mined(), 2);
 }
 
+TEST(Reload, AChoiceDoesNotPassToAnotherWalletOnItsServer) {
+  std::vector<PoolSettings> list = ScriptedPools::list_of(3);
+  list[2].address = list[1].address;
+  list[2].user = "a friend";
+  ScriptedPools pools(list);
+  pools.failover.switch_to(1, pools.now);
+  pools.run(5);
+  list.erase(list.begin() + 1);
+  pools.failover.reconfigure(list, pools.now);
+  EXPECT_TRUE(pools.failover.status(pools.now)[0].preferred);
+}
+
 // Gives the pool a mood at random, and returns whether it is healthy.
 bool change_mood(Script& script, std::mt19937_64& random) {
   const auto between = [&](double least, double most) { return std::uniform_real_distribution(least, most)(random); };
