@@ -105,7 +105,12 @@ std::string complete_alerts(Settings& settings) {
     return "--notify-test has nothing to try. Add --notify, --on-event or --heartbeat, or -c with a file that has them";
   }
   const std::string_view flaw = alerts.hook.empty() ? "" : why_not_runnable(alerts.hook);
-  return flaw.empty() ? "" : fmt::format("--on-event: {} {}", printable(alerts.hook), flaw);
+  if (flaw.empty()) return "";
+  // Arguments may be secrets.
+  if (alerts.hook.find(' ') != std::string::npos) {
+    return fmt::format("--on-event: its value, which is one path and takes no arguments, {}", flaw);
+  }
+  return fmt::format("--on-event: {} {}", printable(alerts.hook), flaw);
 }
 
 }  // namespace warpminer::config

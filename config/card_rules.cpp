@@ -65,9 +65,8 @@ CardRule read_rule(const Json& object, const std::string& place, Algorithms algo
 std::vector<CardRule> read_rules(std::string_view text, Algorithms algorithms) {
   const Json list = trimmed(text).empty() ? Json::array() : parse_relaxed_json(text);
   if (!list.is_array()) throw UsageError(fmt::format("write a list of rules, such as [{}]", example));
-  for (const RepeatedKey& repeat : repeated_keys(text)) {
-    if (repeat.key.starts_with('_')) continue;
-    throw UsageError(fmt::format("\"{}\" is there twice in a rule. Keep one", printable(repeat.key, 40)));
+  if (const std::vector<RepeatedKey> repeats = repeated_keys(text); !repeats.empty()) {
+    throw UsageError(fmt::format("\"{}\" is there twice in a rule. Keep one", printable(repeats[0].key, 40)));
   }
   if (list.size() > most_rules) throw UsageError(fmt::format("more than {} rules", most_rules));
   std::vector<CardRule> rules;

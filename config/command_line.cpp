@@ -64,6 +64,15 @@ std::string with_short_forms(std::string message, const Request& flags) {
   return message;
 }
 
+// None goes out by a way that is in doubt.
+AlertSettings alerts_if_sound(std::string_view file, const Request& flags, const Options& options, Settings& settings) {
+  try {
+    return alerts_despite_mistake(read_keys_of_alerts(file, options), flags, settings);
+  } catch (const UsageError&) {
+    return {};
+  }
+}
+
 void read_mining(const Request& flags, const Options& options, Occasion occasion,
                  const std::optional<std::string>& text, Invocation& invocation) {
   Settings& settings = invocation.settings;
@@ -83,15 +92,14 @@ void read_mining(const Request& flags, const Options& options, Occasion occasion
     throw UsageError(
         fmt::format("{} is no regular file, so it cannot be read again. Restart the miner", printable(path)));
   }
-  const Request file = path.empty() ? Request()
-                       : text       ? read_config(*text, "the file that ctl sent", options)
-                                    : read_config(load_config_file(path), path, options);
+  const std::string content = text ? *text : path.empty() ? "{}" : load_config_file(path);
   try {
+    const Request file = read_config(content, text ? "the file that ctl sent" : path, options);
     invocation.notices = resolve(file, flags, settings);
     settings.config_file = path;
     check_outputs(file, flags, settings);
   } catch (const UsageError& error) {
-    throw BadSettings(with_short_forms(error.what(), flags), alerts_despite_mistake(file, flags, settings));
+    throw BadSettings(with_short_forms(error.what(), flags), alerts_if_sound(content, flags, options, settings));
   }
   if (settings.command == Command::print_config) invocation.text = print_config(settings, options);
 }

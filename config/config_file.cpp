@@ -172,15 +172,33 @@ void check_repeated_keys(std::string_view text, const std::string& name, const O
                          std::vector<std::string>& notices) {
   const Keys keys(options);
   for (const auto& [key, line] : repeated_keys(text)) {
-    if (key.starts_with('_')) continue;
-    const std::string plain = plain_key(key);
+    std::string plain = plain_key(key);
+    if (plain.starts_with("pool-")) plain.erase(0, plain.find('-') + 1);
     const auto known = std::ranges::find(keys.top, our_name_for(plain), &Spelling::name);
     const std::string repeat = fmt::format("{}: line {}: \"{}\" is there twice", name, line, printable(key, 40));
-    if (known != keys.top.end() && known->option->stakes.guards) {
+    if (plain == "match" || (known != keys.top.end() && known->option->stakes.guards)) {
       throw UsageError(repeat + ". Keep one, and join them if they are lists");
     }
     if (notices.size() < most_notices) notices.push_back(repeat + ", and only the last counts");
   }
+}
+
+Request read_keys_of_alerts(std::string_view text, const Options& options) {
+  const Keys keys(options);
+  const Json root = parse_config(text, "");
+  const std::vector<RepeatedKey> repeats = repeated_keys(text);
+  Json wanted = Json::object();
+  for (const auto& [key, value] : root.members()) {
+    const std::string plain = plain_key(key);
+    const auto known = std::ranges::find(keys.top, our_name_for(plain), &Spelling::name);
+    const Spelling* meant = known != keys.top.end() ? &*known : meant_by(plain, keys.top);
+    if (meant == nullptr || !meant->option->bears_on_alerts()) continue;
+    if (meant->name == "proxy" && std::ranges::count(repeats, key, &RepeatedKey::key) != 0) {
+      throw UsageError("the proxy is in doubt");
+    }
+    wanted.set(key, value);
+  }
+  return read_config(wanted.dump(), "", options);
 }
 
 Request read_config(std::string_view text, std::string_view file_name, const Options& options) {

@@ -519,6 +519,11 @@ bool mentions(const Assignments& uses, std::string_view name) {
   return std::ranges::any_of(uses, [&](const Assignment& use) { return use.option->name == name; });
 }
 
+bool Option::bears_on_alerts() const {
+  return section == "Alerts" || (section == "Modes" && argument.empty()) || name == "proxy" || name == "cert" ||
+         name == "block-dir" || name == "socks5";
+}
+
 void Assignment::apply() const {
   try {
     option->value.set(text.reveal());

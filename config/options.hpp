@@ -34,6 +34,7 @@ struct Option {
 
   [[nodiscard]] bool per_pool() const { return has_pool_flag() || scope == Scope::latest_pool; }
   [[nodiscard]] bool is_foreign() const { return scope == Scope::ignored || scope == Scope::refused; }
+  [[nodiscard]] bool bears_on_alerts() const;  // on whether they are sent, where to, and by which way
   [[nodiscard]] bool has_pool_flag() const { return scope == Scope::all_pools || scope == Scope::one_pool; }
   [[nodiscard]] std::string flag() const { return (scope == Scope::one_pool ? "--pool-" : "--") + std::string(name); }
 };

@@ -126,6 +126,9 @@ std::vector<RepeatedKey> repeated_keys(std::string_view text) {
     std::string_view key;
     int line = 0;
     size_t value_start = npos;  // while a member's value is being read
+    bool is_comment = false;
+
+    [[nodiscard]] bool is_in_comment() const { return is_comment || key.starts_with('_'); }
   };
   const std::string strict = Tightener(without_byte_order_mark(text)).run();
   const auto part = [&](size_t from, size_t to) { return std::string_view(strict).substr(from, to - from); };
@@ -141,13 +144,16 @@ std::vector<RepeatedKey> repeated_keys(std::string_view text) {
       while (strict[at] != '"') at += strict[at] == '\\' ? 2 : 1;
       last_string = part(start, at);
     }
-    if (c == '{' || c == '[') open.emplace_back();
+    if (c == '{' || c == '[') open.push_back({.is_comment = !open.empty() && open.back().is_in_comment()});
     if (open.empty()) continue;
-    auto& [members, key, key_line, value_start] = open.back();
-    if (c == ':') std::tie(key, key_line, value_start) = std::tuple(last_string, line, at + 1);
-    if ((c == ',' || c == '}') && value_start != npos) {
-      const std::string_view value = trimmed(part(std::exchange(value_start, npos), at));
-      if (members.try_emplace(key, value).first->second != value) repeats.push_back({std::string(key), key_line});
+    Container& inner = open.back();
+    if (c == ':') std::tie(inner.key, inner.line, inner.value_start) = std::tuple(last_string, line, at + 1);
+    if ((c == ',' || c == '}') && inner.value_start != npos) {
+      const std::string_view value = part(std::exchange(inner.value_start, npos), at);
+      const std::string_view earlier = std::exchange(inner.members[inner.key], value);
+      if (!earlier.empty() && !inner.is_in_comment() && Json::parse(earlier) != Json::parse(value)) {
+        repeats.push_back({std::string(inner.key), inner.line});
+      }
     }
     if (c == '}' || c == ']') open.pop_back();
   }

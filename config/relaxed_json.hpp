@@ -14,7 +14,8 @@ struct RepeatedKey {
   int line;  // of the repeat
 };
 
-// Those that one object has twice, with different values, of which parsing keeps only the last. `text` must parse.
+// Those that one object has twice, with different values, of which parsing keeps only the last. A key that starts
+// with _ is a comment, with all that it holds. `text` must parse.
 std::vector<RepeatedKey> repeated_keys(std::string_view text);
 
 }  // namespace warpminer::config

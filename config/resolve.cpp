@@ -198,26 +198,16 @@ std::vector<std::string> resolve(const Request& file, const Request& flags, Sett
 }
 
 AlertSettings alerts_despite_mistake(const Request& file, const Request& flags, Settings& settings) {
-  const auto is_mode = [](const Assignment& use) {
-    return use.option->section == "Modes" || use.option->name == "notify-test";
-  };
-  if (std::ranges::any_of(file.general, is_mode) || std::ranges::any_of(flags.general, is_mode)) return {};
-
   const auto of_alerts = [](Assignments uses) {
-    constexpr std::string_view names[]{"notify", "on-event", "proxy", "cert", "block-dir"};
-    std::erase_if(uses, [&](const Assignment& use) { return std::ranges::count(names, use.option->name) == 0; });
+    std::erase_if(uses, [](const Assignment& use) { return !use.option->bears_on_alerts(); });
     return uses;
   };
   settings = {};
-  try {
-    Notices unused;
-    apply_all(of_alerts(file.general));
-    override_with(of_alerts(flags.general), {}, unused);
-  } catch (const UsageError&) {
-    return {};
-  }
+  Notices unused;
+  apply_all(of_alerts(file.general));
+  override_with(of_alerts(flags.general), {}, unused);
   if (!complete_alerts(settings).empty()) settings.alerts.hook.clear();
-  return settings.alerts;
+  return settings.command == Command::mine || settings.command == Command::demo ? settings.alerts : AlertSettings();
 }
 
 }  // namespace warpminer::config

@@ -9,7 +9,7 @@ namespace warpminer::config {
 // UsageError.
 std::vector<std::string> resolve(const Request& file, const Request& flags, Settings& settings);
 
-// After resolve() has thrown: where a run of mining would have sent its alerts. Nowhere, if the mistake is in that.
+// Where a run of mining would have sent its alerts, whatever else is wrong. Throws UsageError if that is.
 AlertSettings alerts_despite_mistake(const Request& file, const Request& flags, Settings& settings);
 
 }  // namespace warpminer::config

@@ -18,10 +18,14 @@ void tell(Courier& courier, const Event& event) {
   courier.send(event);
 }
 
-void finish(Courier& courier, double seconds) {
+// Whether anyone got all that was for them.
+bool finish(Courier& courier, double seconds) {
+  bool was_heard = false;
   for (const auto& [name, failure] : courier.finish(seconds)) {
     if (!failure.empty()) log::warning("{} missed the last alerts: {}", name, failure);
+    was_heard |= failure.empty();
   }
+  return was_heard;
 }
 
 }  // namespace
@@ -84,10 +88,10 @@ void Alerts::watch_while_on(const std::stop_token& stop, MinerControl& miner, co
     if (const std::optional<Event> event = note_mining(news.mining_seconds)) tell(courier, *event);
     if (news.beats && !is_last) courier.beat();
     while (monotonic_seconds() < now + times_.look && !stop.stop_requested()) courier.turn();
-    if (courier.was_heard()) note_heard();
+    if (courier.has_reached_a_receiver()) note_heard();
   }
   finish(courier, times_.backlog);
-  if (courier.was_heard()) note_heard();
+  if (courier.has_reached_a_receiver()) note_heard();
 }
 
 void Alerts::note_heard() {
@@ -129,12 +133,11 @@ void Alerts::end(std::string_view failure) {
   try {
     Courier courier(settings(), times_);
     for (const Event& event : events) tell(courier, event);
-    finish(courier, times_.last_words);
-    was_heard = courier.was_heard();
+    was_heard = finish(courier, times_.last_words);
+    if (tells_of_start && courier.has_reached_a_receiver()) runs.note_heard();
   } catch (const std::runtime_error& error) {
     log::warning("The last alerts are lost: {}", error.what());
   }
-  if (was_heard && tells_of_start) runs.note_heard();
   if (!was_heard && last) runs.note_unheard();
   file.write(runs.saved());
 }

@@ -59,7 +59,7 @@ void Courier::add_route(Role role, const Secret& target, Outlet::Setup setup, st
 
 void Courier::send(const Event& event) {
   for (Route& route : routes_) {
-    if (route.role != Role::heartbeat) route.outlet.add(event);
+    if (route.role == Role::receiver || (route.role == Role::hook && !event.is_retold)) route.outlet.add(event);
   }
 }
 
@@ -69,11 +69,10 @@ void Courier::beat() {
   }
 }
 
-bool Courier::was_heard() const {
-  return std::ranges::any_of(routes_, [](const Route& route) {
-    const std::optional<Delivery>& last = route.outlet.last_delivery();
-    return route.role != Role::heartbeat && route.outlet.is_idle() && last && last->failure.empty();
-  });
+bool Courier::has_reached_a_receiver() const {
+  return settings_.receivers.empty() || std::ranges::any_of(routes_, [](const Route& route) {
+           return route.role == Role::receiver && route.outlet.has_delivered_all();
+         });
 }
 
 void Courier::step() {

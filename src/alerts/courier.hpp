@@ -28,8 +28,8 @@ class Courier {
   void send(const Event& event);
   void beat();
 
-  // Whether a receiver or the hook has taken the latest event.
-  [[nodiscard]] bool was_heard() const;
+  // With every event so far. Also true if there is none to reach.
+  [[nodiscard]] bool has_reached_a_receiver() const;
 
   // Sleeps for a twentieth of a second at most, and logs when an outlet begins to fail or works again.
   void turn();

@@ -118,7 +118,8 @@ std::vector<Event> EarlierRuns::compare(const Inventory& inventory) {
                       .message = fmt::format("The {} that was at {} is missing, and the driver offers {}. See dmesg, "
                                              "and check its riser and cables",
                                              card.name, card.pci_address, counted(inventory.cards.size(), "card")),
-                      .pci = card.pci_address});
+                      .pci = card.pci_address,
+                      .is_retold = !is_among(gone, card)});
   }
   return events;
 }

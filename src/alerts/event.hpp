@@ -42,6 +42,7 @@ struct Event {
   std::optional<EventKind> trouble;  // from which it has recovered
   u64 held_back = 0;                 // repeats that got no message of their own
   u64 undelivered = 0;               // earlier events that this receiver never got
+  bool is_retold = false;            // for receivers that missed it. A hook, which may reboot, has acted on it
   std::time_t time = std::time(nullptr);
 };
 

@@ -14,6 +14,7 @@ void Outlet::add(Event event) {
   const auto spare = std::find_if(waiting_.begin() + 1, waiting_.end(), is_no_block);
   waiting_.erase(spare != waiting_.end() ? spare : waiting_.begin() + 1);
   lost_++;
+  has_lost_any_ = true;
 }
 
 void Outlet::hurry() {
@@ -45,6 +46,7 @@ void Outlet::settle(Delivery delivery, double now) {
     return;
   }
   if (has_failed) lost_ += 1 + waiting_.front().undelivered;
+  has_lost_any_ |= has_failed;
   waiting_.pop_front();
   tries_ = 0;
 }

@@ -35,6 +35,8 @@ class Outlet {
   [[nodiscard]] const std::string& name() const { return setup_.name; }
   [[nodiscard]] bool is_idle() const { return waiting_.empty(); }
 
+  [[nodiscard]] bool has_delivered_all() const { return is_idle() && !has_lost_any_; }
+
   // Of the latest try that has ended.
   [[nodiscard]] const std::optional<Delivery>& last_delivery() const { return last_; }
 
@@ -47,6 +49,7 @@ class Outlet {
   int tries_ = 0;
   double next_try_ = 0;
   u64 lost_ = 0;  // and in no event's count yet
+  bool has_lost_any_ = false;
   std::optional<Delivery> last_;
 };
 

@@ -94,12 +94,14 @@ TEST(Keys, AreReadInAnyCaseAndWithUnderscores) {
 TEST(Keys, ThatAreRepeatedAreRefusedIfTheyGuardAndElseNamed) {
   for (const char* text : {R"({"cards": [{"match": "3070", "plimit": 130}], "cards": [{"plimit": 110}]})",
                            R"({"cards": [{"max-temp": 75, "match": "a\",", "max-temp": 95,}]})",
-                           R"({"pools": [{"url": "stratum+tcp://a:1", "user": "a", "user": "b"}]})"}) {
+                           R"({"cards": [{"match": "0", "match": "1", "plimit": 100}]})",
+                           R"({"pools": [{"url": "stratum+tcp://a:1", "pool-user": "a", "pool-user": "b"}]})"}) {
     EXPECT_TRUE(has(error_of(pool + file(text)), "is there twice")) << text;
   }
   EXPECT_TRUE(has(error_of(pool + R"( --cards [{"plimit":100,"plimit":200}])"), "is there twice"));
 
-  const Invocation read = parse(pool + file(R"({"_a": 1, "_a": 2, "max-temp": 70, "max-temp": /* again */ 70,
+  const Invocation read =
+      parse(pool + file(R"({"_a": 1, "_a": [{"user": 1, "user": 2}], "fan": [50,60], "fan": [50, /**/ 60],
       "cards": [{"match": "0", "plimit": 100}, {"match": "1", "plimit": 200}], "statsavg": 5,
       "statsavg": 9})"));
   ASSERT_EQ(read.notices.size(), 1U);

@@ -183,7 +183,10 @@ class Restarts(AlertTest):
         self.run_once()
         (self.folder / "gpu1.json").unlink()
         self.receiver.answer = 404
-        self.run_once()
+        hook = self.script(f'echo "$WARPMINER_EVENT" >> {self.folder}/hooked')
+        for _ in range(2):
+            self.run_once("--on-event", hook)
+        self.assertEqual(self.written("hooked"), "card-missing\n")
         self.receiver.answer = 204
         self.set_times(grace=PATIENCE, backlog=PATIENCE, summary=0.5)
         miner = self.mine(self.first_pool, "--notify", self.receiver.url)
@@ -201,6 +204,31 @@ class Restarts(AlertTest):
         self.run_once("--on-event", "absent", status=1)
         self.assertEqual(self.receiver.names, ["ended"] * 2)
         self.assertIn("status 1: --on-event: absent is no file", self.receiver.events[1]["message"])
+
+    def test_so_is_each_kind_of_mistake_in_a_file_and_no_secret_with_it(self):
+        def start_with(keys):
+            (self.folder / "warpminer/alerts.json").unlink(missing_ok=True)
+            (self.folder / "rig.conf").write_text(f'{{"notify": "{self.receiver.url}", "benchmark": false, {keys}}}')
+            self.assertEqual(self.mine(self.first_pool, "-c", "rig.conf").wait(), 1)
+
+        for keys in (
+            '"proxi": "socks5://127.0.0.1:1"',
+            '"socks5": "127.0.0.1:1"',
+            '"proxy": "127.0.0.1:1", "proxy": ""',
+        ):
+            start_with(keys)
+        self.assertEqual(self.receiver.requests, [])
+        told = [
+            '"max-temp": "8o"',
+            '"maxtemp": 8',
+            '"pools": [{}]',
+            '"user": "a", "user": "b"',
+            '"on-event": "a SECRET"',
+        ]
+        for keys in told:
+            start_with(keys)
+        self.assertEqual(self.receiver.names, ["ended"] * len(told))
+        self.assertNotIn("SECRET", str(self.receiver.events))
 
     def test_a_killed_miner_is_told_of_by_the_next_but_not_by_its_neighbour(self):
         first = self.mine(self.first_pool, "--heartbeat", self.receiver.url)

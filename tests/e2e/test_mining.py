@@ -7,6 +7,7 @@ import pty
 import re
 import signal
 import subprocess
+import time
 
 from harness import DATA, PATIENCE, free_port, is_running, wait_until
 from mock_pool import MockPool, sha256d
@@ -263,7 +264,7 @@ class Reload(ToyMining):
         self.miner.expect("yes!")
         self.write_config(url=self.first.url, plimit=150)
         self.miner.send_signal(signal.SIGHUP)
-        self.first.wait_for_shares()
+        time.sleep(0.2)
         self.rig.set(0, nvml=None)
         self.assertIn("reloaded", self.miner.expect("Settings reloaded|the running ones stay").string)
 
