@@ -151,6 +151,7 @@ void StratumClient::handle_line(std::string_view line) {
 
 bool StratumClient::handle_message(const Json& message) {
   const std::string method = method_of(message);
+  bool is_job = method == "mining.notify" || method == "job";
   try {
     if (!message.is_object()) throw Malformed("it is not a JSON object");
     if (!method.empty()) {
@@ -159,7 +160,9 @@ bool StratumClient::handle_message(const Json& message) {
       return false;
     }
     const u64 id = id_of(message);
+    is_job = true;  // nothing else that a dialect hears lacks a method
     const bool heard = dialect_->hear(message, talk_);
+    is_job = false;
     if (talk_.take_reply(id, message) || heard) return false;
     if (shares_.take_reply(id, message, now_)) return true;
     const bool has_error = !message["error"].is_null();
@@ -169,8 +172,8 @@ bool StratumClient::handle_message(const Json& message) {
     }
   } catch (const Malformed& error) {
     const u64 jobs = talk_.feed.jobs_taken();
-    if ((method == "mining.notify" || method == "job") && (!skipped_job_ || skipped_job_->jobs_before != jobs)) {
-      skipped_job_ = {now_, jobs, fmt::format("in {}, {}", method, error.what())};
+    if (is_job && (!skipped_job_ || skipped_job_->jobs_before != jobs)) {
+      skipped_job_ = {now_, jobs, fmt::format("in {}, {}", method.empty() ? "a job" : method, error.what())};
     }
     skip(method.empty() ? "a line" : context_.quote(method), error.what());
   }

@@ -79,7 +79,7 @@ class Xelis final : public StratumV1 {
     if (key_.empty() || !fields[2].is_null()) key_ = hex_field(fields[2], "the public key", sizeof(Hash256));
   }
 
-  // At difficulty 1 every hash is a share, so the first that is set also holds for a job that came before it.
+  // At difficulty 1 every hash is a share, so a job waits for the first that is set.
   void take_difficulty(double difficulty, JobFeed& feed) override {
     feed.set_difficulty(difficulty);
     if (const auto job = std::exchange(job_without_difficulty_, std::nullopt)) feed.add(*job);
@@ -108,8 +108,8 @@ class Xelis final : public StratumV1 {
     job.nonce = nonce_field;
     job.first_nonce = own_first_nonce(talk.context.settings);
     job.identity = identity_of(job.work, *job.algorithm);
-    if (!talk.feed.difficulty()) job_without_difficulty_ = job;
-    talk.feed.add(std::move(job));
+    if (talk.feed.difficulty()) return talk.feed.add(std::move(job));
+    job_without_difficulty_ = std::move(job);
   }
 
   Bytes extranonce_;

@@ -61,9 +61,11 @@ TEST_F(XelisPool, ANewExtraNonceHoldsFromTheNextJobAndLateSharesAreSent) {
   EXPECT_NE(submit(share_with(jobs[0], 100)), 0U);
 }
 
-TEST_F(XelisPool, TheFirstDifficultyAlsoHoldsForAJobBeforeIt) {
+TEST_F(XelisPool, AJobWaitsForTheFirstDifficulty) {
   connect();
+  jobs.clear();
   for (const size_t line : {0, 1, 3, 2}) hear(text_of(session["from_pool"][line]));
+  ASSERT_EQ(jobs.size(), 1U);
   EXPECT_EQ(jobs.back()->difficulty, 98);
 }
 
