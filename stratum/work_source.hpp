@@ -103,6 +103,7 @@ struct PoolStatus {
   size_t group = 0;
   size_t group_id = 0;      // unlike its number, it outlasts a reload. With `id`, it names the pool for the whole run
   bool preferred = false;   // the first pool, or the one that the operator or a rotation chose; the others are backups
+  std::string set_aside;    // why the rig cannot mine it just now, if so
   bool over_limit = false;  // not mined, under --max-diff or --max-rate
   u64 unpaid = 0;           // shares that it refused or left unanswered, and that no change had overtaken
   u64 lost_blocks = 0;      // found, and not accepted

@@ -38,7 +38,8 @@ Symptom lack_of_work(const PoolStatus& pool, const Status& status, const AlertTi
   if (!is_wanted || (pool.state == State::ready && !waits)) return {group, unknown, event_of(no_work, pool, "")};
 
   const bool has_failed = pool.state == State::failed;
-  const std::string cause = has_failed                   ? pool.last_error
+  const std::string cause = !pool.set_aside.empty()      ? pool.set_aside
+                            : has_failed                 ? pool.last_error
                             : pool.state == State::ready ? "its job has no nonces left"
                                                          : "no job has come";
   // A first connection may have several dialects to try.
@@ -53,9 +54,15 @@ Symptom use_of_backup(const PoolStatus& pool, const Status& status, const AlertT
   if (pool.state != State::ready || first == nullptr || first->over_limit) {
     return {group, unknown, event_of(on_backup, pool, "")};
   }
-  if (pool.preferred) return {group, well, event_of(on_backup, pool, fmt::format("Mining is back on {}", pool.name))};
+  if (pool.preferred) {
+    const auto mines = [&](const DeviceStatus& one) {
+      return one.group == pool.group && one.state == DeviceState::mining;
+    };
+    const auto verdict = std::ranges::any_of(status.devices, mines) ? well : unknown;
+    return {group, verdict, event_of(on_backup, pool, fmt::format("Mining is back on {}", pool.name))};
+  }
 
-  const std::string cause = first->state == State::idle ? fmt::format("no device can mine {}", algorithm_of(*first))
+  const std::string cause = !first->set_aside.empty()   ? first->set_aside
                             : first->last_error.empty() ? "no job has come"
                                                         : first->last_error;
   // After the shortest drop, the first pool is back at once but has to prove itself.

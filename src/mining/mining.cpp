@@ -78,6 +78,7 @@ std::optional<ExitStatus> Mining::step(double now) {
   if (news.gave_up || job_) gave_up_ = news.gave_up;
   if (gave_up_) return gave_up_->bad_settings ? ExitStatus::bad_usage : ExitStatus::no_pool;
 
+  count_waiting(now);
   set_algorithms_aside();
   const bool has_room = watch_datasets(now);
   report_pace(now);
@@ -107,9 +108,14 @@ void Mining::load(const Algorithm& algorithm) {
   shares_.count_work_of(algorithm, monotonic_seconds());
 }
 
-void Mining::start_job(JobPtr job, double now) {
-  if (!job_) waited_seconds_ += now - waiting_since_;
+void Mining::count_waiting(double now) {
+  const bool is_waiting = !job_ || (used_up_at_ && rig_.count(DeviceState::mining) == 0);
+  if (is_waiting) waited_seconds_ += now - waiting_since_;
   waiting_since_ = now;
+}
+
+void Mining::start_job(JobPtr job, double now) {
+  count_waiting(now);
   // Work that was asked for waits its turn. If it cut the rest short, a fast rig would ask without a pause.
   const bool follows_on = used_up_at_ && job && !job->clean && job->pool == job_->pool && job->epoch == job_->epoch;
   used_up_at_.reset();
@@ -269,6 +275,7 @@ void Mining::say_why_it_ends() const {
 
 void Mining::describe(Status& status, double now) const {
   status.waiting_seconds = waited_seconds_ + (job_ ? 0 : now - waiting_since_);
+  status.has_used_up_job = used_up_at_.has_value();
   status.pools = source_ ? source_->pools() : last_pools_;
   shares_.describe(status, now);
   status.current_pool = size_t(std::ranges::find(status.pools, true, &PoolStatus::active) - status.pools.begin());

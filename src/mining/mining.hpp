@@ -31,6 +31,7 @@ class Mining : public Task {
  private:
   void take_messages_and_verdicts(const SourceInbox::News& news, double now);
   void load(const Algorithm& algorithm);
+  void count_waiting(double now);
   void start_job(JobPtr job, double now);
   std::optional<Piece> next_piece(u64 most);
   void announce_order(ByteView message);

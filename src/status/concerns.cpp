@@ -12,6 +12,7 @@ using State = PoolStatus::State;
 constexpr std::time_t failure_is_news_seconds = 3600;
 
 std::string cause_of(const PoolStatus& pool) {
+  if (!pool.set_aside.empty()) return pool.set_aside;
   return pool.seconds_since_error ? pool.last_error : "no job has come yet";
 }
 
@@ -26,7 +27,8 @@ std::optional<Concern> concern_of_group(size_t group, const Status& status) {
     }
     return Concern{pool->seconds_since_error.has_value(),
                    fmt::format("No work from {}: {}", pool->name, cause_of(*pool)),
-                   "Check the network and the pool, or add a backup"};
+                   pool->set_aside.empty() ? "Check the network and the pool, or add a backup"
+                                           : "Add a backup that this rig can mine"};
   }
   if (pool->over_limit)
     return Concern{false, pool->name + " is above --max-diff or --max-rate", "It resumes by itself"};
@@ -36,6 +38,12 @@ std::optional<Concern> concern_of_group(size_t group, const Status& status) {
                  fmt::format("Mining on {}, in place of {}: {}", pool->name, first->name,
                              first->state == State::ready ? "that has yet to prove itself" : cause_of(*first)),
                  "The miner moves there once it is healthy"};
+}
+
+bool lacks_nonces(const DeviceStatus& device, const Status& status) {
+  constexpr std::time_t passing_seconds = 2;
+  return device.state == DeviceState::waiting && std::time(nullptr) > device.since + passing_seconds &&
+         device.group < status.groups.size() && status.groups[device.group].has_used_up_job;
 }
 
 std::optional<Concern> concern_of_shares(const std::vector<ShareRecord>& shares) {
@@ -65,6 +73,10 @@ std::optional<Concern> concern_of(const DeviceStatus& device, const Status& stat
     if (status.paused_until) return std::nullopt;
     return held(false, "is paused",
                 device.algorithm.empty() ? "Add it to a pool's devices" : "Resume it to earn again");
+  }
+  if (lacks_nonces(device, status)) {
+    return concern(false, "idles, as the pool's job has too few nonces", "Choose another of its ports, or another pool",
+                   device.since);
   }
   if (device.unstable)
     return concern(true, "is unstable: the audit confirms too few of its hashes", "Lower its clocks", 0);

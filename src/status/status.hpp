@@ -139,8 +139,9 @@ struct RateSample {
 
 // Pools that back each other up, and the devices that mine for them.
 struct GroupStatus {
-  double waiting_seconds = 0;  // without a job
-  std::string algorithm;       // of the current pool
+  double waiting_seconds = 0;  // without a job, or with one that has no nonces left
+  bool has_used_up_job = false;
+  std::string algorithm;  // of the current pool
   double counted_rate = 0;
   double audited_rate = 0;
   double pool_side_rate = 0;  // the work of the shares accepted in the last ten minutes

@@ -268,6 +268,11 @@ std::vector<PoolStatus> Failover::status(double now) const {
   std::vector<PoolStatus> all;
   for (const Pool& pool : pools_) {
     PoolStatus& status = all.emplace_back(pool.link->status(now));
+    if (std::ranges::count(set_aside_, status.algorithm) != 0) {
+      status.set_aside = fmt::format("no device can mine {}", status.algorithm->name);
+    } else if (const auto aside = pools_aside_.find(status.id); aside != pools_aside_.end()) {
+      status.set_aside = "it is set aside " + aside->second;
+    }
     status.mining_seconds = pool.mining_seconds;
     status.waiting_seconds = pool.waiting_seconds;
   }

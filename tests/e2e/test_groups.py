@@ -188,6 +188,7 @@ class Groups(FromFile):
         self.run_file()
         backup.wait_for_shares()
         self.assertEqual(backup.accepted[0].user, "wallet")
+        wait_until(lambda: "no card has room for its dataset" in str(self.status()["troubles"]), "the cause")
 
     def test_a_pool_that_lacked_room_is_soon_tried_again_if_its_backup_is_down(self):
         rig = self.simulate(1, free_mb=500)
