@@ -131,6 +131,12 @@ void note_unused(const Settings& settings, std::vector<std::string>& notices) {
       !any_pool(&PoolSettings::mines_solo)) {
     notices.emplace_back("--coinbase-addr has no effect on Stratum, which pays the wallet given with -u");
   }
+  const auto has_two_workers = [](const PoolSettings& pool) {
+    return pool.login() != pool.user && pool.user.find_first_of("./") < pool.user.find('@');
+  };
+  if (any_pool(has_two_workers)) {
+    notices.emplace_back("-w is added to a user that seems to name a worker already. If the pool refuses, remove one");
+  }
   if (!settings.benchmark_json.empty() && (settings.command == Command::mine || settings.command == Command::demo)) {
     notices.emplace_back("--json has no effect without --benchmark. --http serves a running miner's figures");
   }

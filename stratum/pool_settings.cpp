@@ -20,7 +20,8 @@ bool PoolSettings::may_log_in_to(const PoolAddress& server) const {
 }
 
 std::string PoolSettings::login() const {
-  const bool adds_nothing = worker.empty() || user.empty() || user.ends_with('.' + worker);
+  const auto names_it_after = [&](char mark) { return (user + '/').find(mark + worker + '/') != std::string::npos; };
+  const bool adds_nothing = worker.empty() || user.empty() || names_it_after('.') || names_it_after('/');
   return adds_nothing || address.protocol == PoolAddress::Protocol::http ? user : user + '.' + worker;
 }
 
@@ -32,9 +33,12 @@ std::string PoolSettings::payee_text() const {
 
 WalletAndWorker PoolSettings::wallet_and_worker() const {
   const std::string whole = login();
-  const size_t dot = worker.empty() ? whole.find('.') : whole.rfind('.' + worker);
+  // The dots of an e-mail address name no worker.
+  const size_t dot = worker.empty() ? whole.substr(0, whole.find_first_of("/@")).find('.') : whole.rfind('.' + worker);
   return {whole.substr(0, dot), dot == std::string::npos ? "" : whole.substr(dot + 1)};
 }
+
+std::string PoolSettings::bare_wallet() const { return user.substr(0, user.find_first_of("./+:")); }
 
 std::vector<std::string_view> PoolSettings::dialects() const {
   if (!address.dialect.empty()) return {address.dialect};

@@ -95,6 +95,9 @@ struct PoolSettings {
   // For a dialect that wants them apart. Without a worker of its own, the user is cut at its first dot.
   [[nodiscard]] WalletAndWorker wallet_and_worker() const;
 
+  // The user without a worker or anything else that pools take after an address.
+  [[nodiscard]] std::string bare_wallet() const;
+
   // In the order of trial.
   [[nodiscard]] std::vector<std::string_view> dialects() const;
 

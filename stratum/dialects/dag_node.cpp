@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace warpminer {
 namespace {
 
@@ -19,6 +21,11 @@ void DagNode::ask(std::string_view method, Json params, OnReply on_reply) {
   questions_.push_back({method, std::move(params), std::move(on_reply)});
 }
 
+void DagNode::keep_asking(std::string_view method, Json params, OnReply on_reply) {
+  ask(method, std::move(params), std::move(on_reply));
+  repeated_.push_back(questions_.back());
+}
+
 void DagNode::fetch_work_by(std::string method, Json params) {
   poller_.emplace(network_, context_, std::move(method), std::move(params), RpcClient::template_reply_bytes);
 }
@@ -28,8 +35,9 @@ SessionEnd DagNode::failure(SessionEnd::Kind kind, std::string_view rest) const 
 }
 
 void DagNode::step(double now) {
-  step_questions();
+  if (!questions_.empty()) step_questions();
   if (!questions_.empty() || !poller_) return;
+  repeat_questions(now);
   if (const auto fetched = poller_->step(now)) {
     take_work(fetched->reply, *poller_);
     poller_->fetch_within(seconds_between_fetches, now);
@@ -42,6 +50,27 @@ void DagNode::step_questions() {
     questions_.pop_front();
   }
   if (!questions_.empty() && !asker_.running()) asker_.start(questions_.front().method, questions_.front().params);
+}
+
+// A sound node also syncs for a moment now and then, or is slow to answer.
+void DagNode::repeat_questions(double now) {
+  constexpr int most_bad_answers = 3;
+  if (repeated_.empty()) return;
+  Question& question = repeated_.front();
+  const double pause = std::clamp(settings().scantime, 1.0, 60.0) / double(repeated_.size());
+  if (!next_repeat_) next_repeat_ = now + pause;
+  if (now < *next_repeat_) return;
+  if (!asker_.running()) asker_.start(question.method, question.params);
+  try {
+    const std::optional<RpcReply> reply = asker_.finish();
+    if (!reply) return;
+    question.on_reply(*reply);
+    question.bad_answers = 0;
+  } catch (const SessionEnd&) {
+    if (++question.bad_answers == most_bad_answers) throw;
+  }
+  std::ranges::rotate(repeated_, repeated_.begin() + 1);
+  next_repeat_.reset();
 }
 
 void DagNode::take_work(const RpcReply& reply, WorkPoller& poller) {

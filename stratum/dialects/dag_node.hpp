@@ -25,6 +25,8 @@ class DagNode : public Session {
 
   // The questions are put in this order, and work is fetched only after the last answer.
   void ask(std::string_view method, Json params, OnReply on_reply);
+  // The same, and again every -s seconds, for what may change while it mines.
+  void keep_asking(std::string_view method, Json params, OnReply on_reply);
   void fetch_work_by(std::string method, Json params);
 
   // With its header and target. Throws Malformed or SessionEnd.
@@ -42,9 +44,11 @@ class DagNode : public Session {
     std::string_view method;
     Json params;
     OnReply on_reply;
+    int bad_answers = 0;  // in a row
   };
 
   void step_questions();
+  void repeat_questions(double now);
   void take_work(const RpcReply& reply, WorkPoller& poller);
 
   Network& network_;
@@ -52,6 +56,8 @@ class DagNode : public Session {
   const u64 session_ = new_session_number();
   RpcClient asker_;
   std::deque<Question> questions_;
+  std::deque<Question> repeated_;  // the next first
+  std::optional<double> next_repeat_;
   std::optional<WorkPoller> poller_;
   JobPtr latest_;
 };

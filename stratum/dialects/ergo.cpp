@@ -123,7 +123,7 @@ std::string address_of(ByteView key, bool is_test_network) {
 
 // Users of other miners give their wallet with -u, which a node ignores.
 std::string wanted_payee(const PoolSettings& settings) {
-  const std::string wallet = settings.wallet_and_worker().wallet;
+  const std::string wallet = settings.bare_wallet();
   const bool is_address = (wallet.size() == 51 && wallet[0] == '9') || (wallet.size() == 52 && wallet[0] == '3');
   return settings.mines_solo() ? settings.coinbase_address : is_address ? wallet : "";
 }
@@ -131,7 +131,7 @@ std::string wanted_payee(const PoolSettings& settings) {
 class Node final : public DagNode {
  public:
   Node(Network& network, const SessionContext& context) : DagNode(network, context) {
-    ask("/info", {}, [this](const RpcReply& reply) { check_state(reply.result()); });
+    keep_asking("/info", {}, [this](const RpcReply& reply) { check_state(reply.result()); });
     fetch_work_by("/mining/candidate", {});
   }
 

@@ -39,11 +39,11 @@ class EthashNode final : public DagNode {
   // A node need not answer any of the questions, unless it has been told whom to pay.
   EthashNode(Network& network, const SessionContext& context) : DagNode(network, context) {
     ask("eth_chainId", Json::array(), [this](const RpcReply& reply) { check_chain(reply.result()); });
-    ask("eth_syncing", Json::array(), [this](const RpcReply& reply) {
+    keep_asking("eth_syncing", Json::array(), [this](const RpcReply& reply) {
       if (reply.result().is_object())
         throw failure(Kind::failed, "is still syncing: wait until it has the whole chain");
     });
-    ask("net_peerCount", Json::array(), [this](const RpcReply& reply) {
+    keep_asking("net_peerCount", Json::array(), [this](const RpcReply& reply) {
       if (reply.result().string() == "0x0") throw failure(Kind::failed, "has no peers: wait, or give it some");
     });
     ask("eth_coinbase", Json::array(), [this](const RpcReply& reply) { check_payee(reply); });
@@ -60,7 +60,8 @@ class EthashNode final : public DagNode {
 
   // Users of other miners give their wallet with -u, which a node ignores.
   [[nodiscard]] std::string wanted_payee() const {
-    const std::string wallet = lower_case(settings().wallet_and_worker().wallet);
+    std::string wallet = lower_case(settings().bare_wallet());
+    if (!wallet.starts_with("0x")) wallet.insert(0, "0x");
     return settings().mines_solo() ? lower_case(settings().coinbase_address) : is_address(wallet) ? wallet : "";
   }
 
@@ -73,8 +74,11 @@ class EthashNode final : public DagNode {
     if (!wanted.empty() && payee != wanted) {
       const std::string fact = is_address(payee) ? fmt::format("pays {}, not", payee)
                                                  : fmt::format("does not tell ({}) whether it pays", reason_in(reply));
+      // A node that is just starting may fail any call.
+      const bool may_pass = reply.failed() && !reply.has_error(rpc_error::no_such_method) &&
+                            reason_in(reply).find("etherbase") == std::string::npos;
       throw failure(
-          Kind::bad_settings,
+          may_pass ? Kind::failed : Kind::bad_settings,
           fmt::format("{} {}: start it with --miner.etherbase and that address, or leave the address out here", fact,
                       printable(wanted)));
     }

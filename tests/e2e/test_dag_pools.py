@@ -1,5 +1,7 @@
 """The pools and nodes of Ethash and ProgPoW, as mocks, and the demo with a dataset."""
 
+import json
+
 from harness import MinerTest, wait_until
 from mock_dag import WALLET, Firod, Geth, KawpowStratumPool, Miningcore, OpenEtcPool, Ravend, error, toy_work
 from mock_node import Raw
@@ -13,6 +15,9 @@ class DagMining(MinerTest):
 
     def mine(self, url, *args, algorithm="toyset"):
         return self.start("-a", algorithm, "-o", url, "-b", 0, *args)
+
+    def status(self):
+        return json.loads(self.run_to_end("ctl", "status", "--json").stdout)
 
     def failure(self, url, *args, status, algorithm="toyset"):
         miner = self.mine(url, "-r", 0, *args, algorithm=algorithm)
@@ -77,6 +82,8 @@ class Pools(DagMining):
         pool = self.own(KawpowStratumPool(2**25, prefix="fffffffff"))
         self.mine(pool.url, "-u", "wallet").expect("Job 1 has too few nonces for this rig")
         self.assertEqual(pool.outcome(8), (8, []))
+        wait_until(lambda: "has too few nonces" in str(self.status()["troubles"]), "the trouble")
+        self.assertGreaterEqual(self.status()["waiting_seconds"], 2)
         pool.wait_for_shares(job=pool.new_job())
         self.assertEqual(pool.refused, [])
 
@@ -154,6 +161,15 @@ class Nodes(DagMining):
             node.solves = lambda *_: False
             self.assertIn("as it would every later one", self.failure(self.own(node).url, *args, status=1))
 
+    def test_a_node_that_loses_its_peers_or_falls_behind_is_left(self):
+        for replies, line in (({"net_peerCount": "0x0"}, "has no peers"), ({"eth_syncing": {}}, "is still syncing")):
+            node = self.own(Geth())
+            miner = self.mine(node.url, *self.ETH, "-s", 1)
+            miner.expect("solved: 1$")
+            node.replies = replies
+            miner.expect(line)
+            miner.stop()
+
     def test_no_work_goes_into_a_block_that_would_not_pay(self):
         def geth(**replies):
             node = Geth()
@@ -168,6 +184,9 @@ class Nodes(DagMining):
         for node, args, status, line in (
             (geth(eth_coinbase="0x" + "00" * 20), self.ETH, 1, "would pay nobody"),
             (geth(), (*self.ETH, "-u", other), 1, f"pays {WALLET}, not {other}"),
+            (geth(), (*self.ETH, "-u", f"{other[2:]}/rig"), 1, f"pays {WALLET}, not {other}"),
+            (geth(), (*self.ETH, "-u", f"{other}.a", "-w", "b"), 1, f"pays {WALLET}, not {other}"),
+            (geth(eth_coinbase=error(-32002, "timed out", 200)), (*self.ETH, "-u", WALLET), 2, "does not tell"),
             (geth(eth_coinbase=error(-32601, "no")), (*self.ETH, "--coinbase-addr", other), 1, "does not tell"),
             (geth(eth_chainId="0x3d"), self.ETH, 1, "seems to mine etchash, not toyset"),
             (geth(eth_getWork=work), self.ETH, 1, "etchash or ethash, not toyset"),

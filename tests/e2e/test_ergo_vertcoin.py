@@ -111,6 +111,7 @@ class ErgoSolo(MinerTest):
         other = ADDRESS.replace("W", "X")
         for info, args, status, line in (
             ({}, ["-u", other], 1, f"pays {ADDRESS}, not {other}"),
+            ({}, ["-u", f"{other}/rig"], 1, f"pays {ADDRESS}, not {other}"),
             ({"peersCount": 0}, [], 2, "has no peers"),
             ({"fullHeight": None}, [], 2, "is still syncing"),
             ({"isMining": False}, [], 1, "set mining = true"),
@@ -120,6 +121,12 @@ class ErgoSolo(MinerTest):
             self.assertEqual(miner.wait(), status)
             self.assertIn(line, miner.output)
         self.assertEqual(self.node.accepted, [])
+
+    def test_a_node_that_loses_its_peers_is_left(self):
+        miner = self.mine("-s", 1)
+        miner.expect("The node pays")
+        self.node.info["peersCount"] = 0
+        miner.expect("has no peers")
 
     def test_a_block_outlasts_a_node_that_takes_none_and_a_restart(self):
         self.node.refusal = "External miner support is inactive"

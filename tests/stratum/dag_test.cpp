@@ -208,6 +208,14 @@ TEST(Ethproxy, AJobIsAJobWhateverItsIdAndLeavesEarlierSharesGood) {
   EXPECT_NE(talk.submit(share_at(talk.jobs[0], 2)), 0U);
 }
 
+TEST(Ethproxy, APoolWhoseNewJobsCannotBeMinedIsLeft) {
+  Proxied talk;
+  talk.hear(work());
+  talk.hear(work(0, "no target"));
+  EXPECT_NO_THROW(talk.client->step(talk.now + 29));
+  EXPECT_THROW(talk.client->step(talk.now + 31), SessionEnd);
+}
+
 TEST(Ethproxy, ProgpowTakesItsHeightFromTheFourthPlace) {
   Proxied talk("progpowz");
   talk.hear(work(2, "0x01", R"(,"0x000000000000ea60")"));
@@ -327,6 +335,9 @@ TEST(Worker, JoinsTheUserOrStandsApart) {
   EXPECT_EQ(names("W", "rig"), "W.rig W|rig");
   EXPECT_EQ(names("W.rig", "rig"), "W.rig W|rig");
   EXPECT_EQ(names("me@mail.example", "rig"), "me@mail.example.rig me@mail.example|rig");
+  EXPECT_EQ(names("W/rig", "rig"), "W/rig W/rig|");
+  EXPECT_EQ(names("W.rig/me@mail.example", "rig"), "W.rig/me@mail.example W|rig/me@mail.example");
+  EXPECT_EQ(names("W/rig/me@mail.example", ""), "W/rig/me@mail.example W/rig/me@mail.example|");
 }
 
 TEST(DagJobs, MayHaveBitsWith0xOrTheHeightInNiceHashsPlace) {
