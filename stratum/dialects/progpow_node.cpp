@@ -51,8 +51,9 @@ class ProgpowNode final : public DagNode {
   // Only a node that reads the address objects to a bad one. The others object to a second parameter, or ignore it.
   void check_payee(const RpcReply& reply) const {
     const bool takes_address = reply.has_error(rpc_error::bad_address);
-    const bool takes_none =
-        !reply.failed() || reply.has_error(rpc_error::usage) || reply.has_error(rpc_error::bad_params);
+    // A template that cannot be built just now has the same code as the usage.
+    const bool shows_usage = reply.has_error(rpc_error::usage) && reason_in(reply).starts_with("getblocktemplate");
+    const bool takes_none = !reply.failed() || shows_usage || reply.has_error(rpc_error::bad_params);
     if (!takes_address && !takes_none) throw refusal(reply);
     if (takes_address && !settings().mines_solo()) {
       throw failure(Kind::bad_settings,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "base/text.hpp"
@@ -156,7 +157,34 @@ void BlockOutbox::start_tries(double now) {
   }
 }
 
+// Firo calls every block a duplicate, even one that it rejects. Only its chain tells.
+bool BlockOutbox::start_count(Block& block, const RpcReply& reply) {
+  if (block.call.method != "pprpcsb" || !block.share || reply.result().string() != "duplicate") return false;
+  block.count = caller_({.method = "getblockcount", .params = Json::array()});
+  block.tries.clear();
+  block.due = std::numeric_limits<double>::infinity();
+  return true;
+}
+
+bool BlockOutbox::finish_count(Block& block, News& news) {
+  std::optional<std::int64_t> height;
+  try {
+    const std::optional<RpcReply> reply = block.count->finish();
+    if (!reply) return false;
+    height = reply->result().integer();
+  } catch (const SessionEnd& end) {
+    context_.say(Level::debug, end.what());
+  }
+  Verdict verdict{.outcome = Outcome::accepted};
+  if (height && u64(*height) < block.share->job->height) {
+    verdict = {.outcome = Outcome::refused, .reason = "the node's chain did not grow by it: see its log"};
+  }
+  settle(block, std::move(verdict), news);
+  return true;
+}
+
 bool BlockOutbox::finish_tries(Block& block, double now, News& news) {
+  if (block.count) return finish_count(block, news);
   for (auto attempt = block.tries.begin(); attempt != block.tries.end();) {
     try {
       const std::optional<RpcReply> reply = attempt->call->finish();
@@ -164,10 +192,14 @@ bool BlockOutbox::finish_tries(Block& block, double now, News& news) {
         ++attempt;
         continue;
       }
+      if (start_count(block, *reply)) return false;
       Verdict verdict = read_verdict(block.call, *reply, context_);
+      if (verdict.outcome == Outcome::stale && block.has_failed) {
+        verdict.reason += ". An earlier try may have been taken, so check the wallet";
+      }
       verdict.seconds = now - attempt->started;
       // The node may still be judging the earlier try.
-      if (verdict.reason != "duplicate-inconclusive" || attempt == block.tries.begin()) {
+      if (!verdict.reason.starts_with("duplicate-inconclusive") || attempt == block.tries.begin()) {
         settle(block, std::move(verdict), news);
         return true;
       }

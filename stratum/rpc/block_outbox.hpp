@@ -46,12 +46,15 @@ class BlockOutbox {
     BlockCall call;
     double found = 0;
     double due = 0;
-    std::vector<Try> tries;  // one that is waited for, in case the node is only slow, and the latest
+    std::vector<Try> tries;          // one that is waited for, in case the node is only slow, and the latest
+    std::unique_ptr<RpcCall> count;  // of the node's blocks, in their place, where its answer proves nothing
     bool has_failed = false;
     bool is_overdue = false;
   };
 
   void start_tries(double now);
+  bool start_count(Block& block, const RpcReply& reply);  // false if the reply needs none
+  bool finish_count(Block& block, News& news);
   bool finish_tries(Block& block, double now, News& news);  // true once it has its verdict
   void note_failure(Block& block, std::string_view cause);
   void settle(Block& block, Verdict verdict, News& news);

@@ -248,9 +248,10 @@ class Ravend(DagNode):
 
 
 class Firod(Ravend):
-    """It gives work without an address, and calls each block that it takes a duplicate."""
+    """It gives work without an address, and calls each block a duplicate, even one that it `rejects`."""
 
     payee = None
+    rejects = False
 
     def handle(self, request):
         if request.method == "getblocktemplate":
@@ -258,9 +259,11 @@ class Firod(Ravend):
                 return error(-5, "Incorrect reward address")
             self.payee = request.params[1:]
             return self.template(request.params)
+        if request.method == "getblockcount":
+            return self.height - 1
         header, mix, nonce = request.params
         if header != self.work().header or not self.payee:
             return error(-32602, "Job not found")
         if not self.solves(int(nonce, 0), mix):
             return error(-32602, "Bad solution : mismatching mix_hash")
-        return self.take_block() and "duplicate"
+        return (self.rejects or self.take_block()) and "duplicate"

@@ -161,6 +161,15 @@ class Nodes(DagMining):
             node.solves = lambda *_: False
             self.assertIn("as it would every later one", self.failure(self.own(node).url, *args, status=1))
 
+    def test_a_duplicate_is_won_only_if_the_chain_has_grown(self):
+        node = self.own(Firod())
+        node.rejects = True
+        miner = self.mine(node.url, "--coinbase-addr", "aFiroAddress")
+        miner.expect("reject reason: the node's chain did not grow")
+        self.assertEqual(miner.matches("solved"), [])
+        node.rejects = False
+        miner.expect("solved: 1$")
+
     def test_a_node_that_loses_its_peers_or_falls_behind_is_left(self):
         for replies, line in (({"net_peerCount": "0x0"}, "has no peers"), ({"eth_syncing": {}}, "is still syncing")):
             node = self.own(Geth())
@@ -176,7 +185,8 @@ class Nodes(DagMining):
             node.replies = replies
             return node
 
-        no_address, other_epochs = Ravend(), Ravend()
+        no_address, other_epochs, unable = Ravend(), Ravend(), Firod()
+        unable.replies["getblocktemplate"] = error(-1, "CreateNewBlock: TestBlockValidity failed")
         no_address.has_address = False
         other_epochs.replies["getblocktemplate"] = {**other_epochs.template([{}]), "pprpcepoch": 3}
         other = "0x" + "11" * 20
@@ -198,6 +208,7 @@ class Nodes(DagMining):
             (Ravend(), ("--coinbase-addr", "mine"), 1, "cannot be told whom to pay"),
             (Ravend(), ("--no-gbt",), 1, "remove --no-gbt"),
             (Firod(), (), 1, "add --coinbase-addr"),
+            (unable, ("--coinbase-addr", "aFiroAddress"), 2, "refused getblocktemplate (CreateNewBlock"),
             (Firod(), ("--coinbase-addr", "mine"), 1, "cannot pay the address 'mine'"),
         ):
             with self.subTest(line):
