@@ -36,7 +36,6 @@ void JobFeed::set(const Difficulty& difficulty) {
 }
 
 void JobFeed::take(JobMaker maker, bool clean) {
-  jobs_taken_++;
   if (clean) {
     generation_++;
     voids_earlier_ = true;

@@ -32,8 +32,6 @@ class JobFeed {
 
   [[nodiscard]] bool has_announced() const { return announced_ != nullptr; }
 
-  [[nodiscard]] u64 jobs_taken() const { return jobs_taken_; }
-
   // Empty until the pool has set one.
   [[nodiscard]] std::optional<double> difficulty() const { return is_set_ ? std::optional(next_.value) : std::nullopt; }
 
@@ -59,7 +57,6 @@ class JobFeed {
   SessionContext& context_;
   const u64 session_ = new_session_number();
   u64 generation_ = 0;
-  u64 jobs_taken_ = 0;
 
   Difficulty next_;
   Difficulty running_;

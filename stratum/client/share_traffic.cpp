@@ -59,13 +59,13 @@ void ShareTraffic::send_waiting(double now) {
 
 bool ShareTraffic::take_reply(u64 id, const Json& reply, double now) {
   const auto answered = sent_.extract(id);
+  if (!answered && (id == 0 || overdue_ == 0)) return false;
+  // A pool that gives none may still report an error.
+  talk_.context.memory.gives_verdicts |= reply.contains("result");
   if (!answered) {
-    if (id == 0 || overdue_ == 0) return false;
     overdue_--;
-    talk_.context.memory.gives_verdicts = true;
     return true;
   }
-  talk_.context.memory.gives_verdicts = true;
   Sent& sent = answered.mapped();
   read_bytes_ = std::max(read_bytes_, sent.end);
   Verdict& verdict = verdicts_.emplace_back(Verdict{

@@ -107,9 +107,11 @@ void StratumClient::step(double now) {
     throw SessionEnd(Kind::silent, fmt::format("Stratum connection timed out: {} was silent for {:g} s after a share",
                                                server, reply_seconds));
   }
-  if (skipped_job_ && skipped_job_->jobs_before == talk_.feed.jobs_taken() &&
-      now > skipped_job_->time + longest_reply_seconds) {
-    throw talk_.unminable(skipped_job_->flaw);
+  if (skipped_job_ && now > skipped_job_->time + longest_reply_seconds) {
+    if (!talk_.feed.has_announced()) throw talk_.unminable(skipped_job_->flaw);
+    // It may have been one stray job, and a new connection's first shows that at once.
+    throw SessionEnd(Kind::dropped, fmt::format("No job that can be mined has come from {} for {:g} s, as {}", server,
+                                                longest_reply_seconds, skipped_job_->flaw));
   }
   if (talk_.phase() == Phase::mining) dialect_->keep_alive(talk_);
   talk_.feed.flush();
@@ -157,12 +159,14 @@ bool StratumClient::handle_message(const Json& message) {
     if (!method.empty()) {
       // Some pools number their announcements, and yiimp hangs up on a reply that it did not ask for.
       if (!dialect_->hear(message, talk_)) handle_call(method, message);
+      if (is_job) skipped_job_.reset();
       return false;
     }
     const u64 id = id_of(message);
     is_job = true;  // nothing else that a dialect hears lacks a method
     const bool heard = dialect_->hear(message, talk_);
     is_job = false;
+    if (heard) skipped_job_.reset();  // though it may only repeat the job that is being mined
     if (talk_.take_reply(id, message) || heard) return false;
     if (shares_.take_reply(id, message, now_)) return true;
     const bool has_error = !message["error"].is_null();
@@ -171,9 +175,8 @@ bool StratumClient::handle_message(const Json& message) {
       talk_.say_sparingly(Level::warning, "The pool reports an error: " + context_.quote(refusal_text(message)));
     }
   } catch (const Malformed& error) {
-    const u64 jobs = talk_.feed.jobs_taken();
-    if (is_job && (!skipped_job_ || skipped_job_->jobs_before != jobs)) {
-      skipped_job_ = {now_, jobs, fmt::format("in {}, {}", method.empty() ? "a job" : method, error.what())};
+    if (is_job && !skipped_job_) {
+      skipped_job_ = {now_, fmt::format("in {}, {}", method.empty() ? "a job" : method, error.what())};
     }
     skip(method.empty() ? "a line" : context_.quote(method), error.what());
   }

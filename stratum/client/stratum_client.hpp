@@ -53,7 +53,6 @@ class StratumClient {
   // It may have withdrawn the one that is being mined.
   struct SkippedJob {
     double time;
-    u64 jobs_before;
     std::string flaw;
   };
   std::optional<SkippedJob> skipped_job_;

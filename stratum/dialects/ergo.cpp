@@ -147,7 +147,7 @@ class Node final : public DagNode {
       throw failure(Kind::failed, "is still syncing: wait until it has the whole chain");
     }
     if (info["peersCount"].integer() == 0) throw failure(Kind::failed, "has no peers: wait, or give it some");
-    is_test_network_ = info["network"].string().value_or("mainnet") != "mainnet";
+    if (const auto network = info["network"].string()) is_test_network_ = network != "mainnet";
   }
 
   std::shared_ptr<DagJob> read_work(const RpcReply& reply, WorkPoller& /*poller*/) override {

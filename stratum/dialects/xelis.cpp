@@ -85,6 +85,13 @@ class Xelis final : public StratumV1 {
     if (const auto job = std::exchange(job_without_difficulty_, std::nullopt)) feed.add(*job);
   }
 
+  void keep_alive(Conversation& talk) override {
+    constexpr double longest_wait = 30;
+    if (!job_without_difficulty_) return;
+    if (talk.feed.difficulty()) return talk.feed.add(*std::exchange(job_without_difficulty_, std::nullopt));
+    if (talk.now() > waits_since_ + longest_wait) throw talk.unminable("it sends jobs, but sets no difficulty");
+  }
+
   // No job is taken as clean. Pools call them all so and still judge the last few, and a card's hashes take so long
   // that much of its work ends after the next job has come.
   void take_job(const Json& params, Conversation& talk) override {
@@ -108,6 +115,7 @@ class Xelis final : public StratumV1 {
     job.nonce = nonce_field;
     job.first_nonce = own_first_nonce(talk.context.settings);
     job.identity = identity_of(job.work, *job.algorithm);
+    if (!std::exchange(job_without_difficulty_, std::nullopt)) waits_since_ = talk.now();
     if (talk.feed.difficulty()) return talk.feed.add(std::move(job));
     job_without_difficulty_ = std::move(job);
   }
@@ -115,6 +123,7 @@ class Xelis final : public StratumV1 {
   Bytes extranonce_;
   Bytes key_;
   std::optional<XelisJob> job_without_difficulty_;
+  double waits_since_ = 0;
 };
 
 }  // namespace

@@ -183,6 +183,20 @@ TEST_F(IronFishPool, SilenceCountsAgainstOnlyAPoolThatHasGivenAVerdict) {
   EXPECT_TRUE(verdicts.at(3).counts);
 }
 
+TEST_F(IronFishPool, AnErrorIsNoSignThatItGivesVerdicts) {
+  begin();
+  hear(fmt::format(R"({{"error":{{"id":{},"message":"stale"}}}})", submit(share_with(jobs.back(), 101))));
+  leave_a_share_unanswered();
+  EXPECT_FALSE(verdicts.at(1).counts);
+}
+
+TEST_F(IronFishPool, ANewTargetDoesNotMakeUpForAJobThatCannotBeRead) {
+  begin();
+  tell("mining.notify", Json::object({{"miningRequestId", 1}, {"header", "00"}}));
+  set_target('1');
+  EXPECT_TRUE(mentions(failure_of([&] { client->step(now + 31); }), "No job that can be mined"));
+}
+
 TEST_F(IronFishPool, OneWithoutVerdictsGetsEveryShareAndIsNamedOnce) {
   begin();
   for (u64 nonce = 100; nonce < 400; nonce++) ASSERT_NE(submit(share_with(jobs.back(), nonce)), 0U) << nonce;

@@ -212,8 +212,11 @@ TEST(Ethproxy, APoolWhoseNewJobsCannotBeMinedIsLeft) {
   Proxied talk;
   talk.hear(work());
   talk.hear(work(0, "no target"));
+  talk.hear(work());
+  EXPECT_NO_THROW(talk.client->step(talk.now += 31)) << "the job that it repeats is sound";
+  talk.hear(work(0, "no target"));
   EXPECT_NO_THROW(talk.client->step(talk.now + 29));
-  EXPECT_THROW(talk.client->step(talk.now + 31), SessionEnd);
+  EXPECT_EQ(kind_of([&] { talk.client->step(talk.now + 31); }), Kind::dropped) << "so it is dialled again at once";
 }
 
 TEST(Ethproxy, ProgpowTakesItsHeightFromTheFourthPlace) {

@@ -69,6 +69,12 @@ TEST_F(XelisPool, AJobWaitsForTheFirstDifficulty) {
   EXPECT_EQ(jobs.back()->difficulty, 98);
 }
 
+TEST_F(XelisPool, OneThatSetsNoDifficultyIsLeft) {
+  connect();
+  for (const size_t line : {0, 1, 3}) hear(text_of(session["from_pool"][line]));
+  EXPECT_NE(failure_of([&] { client->step(now + 31); }).find("sets no difficulty"), std::string::npos);
+}
+
 TEST_F(XelisPool, MessagesAreLoggedAndTheRateIsTold) {
   hear(R"({"id":9,"method":"mining.print","params":[1,"the pool moves\u001b"]})");
   EXPECT_EQ(log.back(), "Message from the pool: the pool moves ");
