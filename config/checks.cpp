@@ -132,7 +132,8 @@ void note_unused(const Settings& settings, std::vector<std::string>& notices) {
     notices.emplace_back("--coinbase-addr has no effect on Stratum, which pays the wallet given with -u");
   }
   const auto has_two_workers = [](const PoolSettings& pool) {
-    return pool.login() != pool.user && pool.user.find_first_of("./") < pool.user.find('@');
+    const bool is_mail_address = pool.user.find('@') < pool.user.find('/');
+    return pool.login() != pool.user && !is_mail_address && pool.user.find_first_of("./") != std::string::npos;
   };
   if (any_pool(has_two_workers)) {
     notices.emplace_back("-w is added to a user that seems to name a worker already. If the pool refuses, remove one");

@@ -23,8 +23,7 @@ void check_repeated_keys(std::string_view text, const std::string& name, const O
                          std::vector<std::string>& notices);
 Request read_config(std::string_view text, std::string_view name, const Options& options);
 
-// Of a file that has a mistake, the keys that bear on alerts, and near misses of them. Throws UsageError if it is in
-// one.
+// Those that bear on alerts, of a file that has a mistake. Throws UsageError if one of them is in doubt.
 Request read_keys_of_alerts(std::string_view text, const Options& options);
 
 // `options` are bound to `settings`, which is left as it was.

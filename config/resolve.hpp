@@ -9,7 +9,7 @@ namespace warpminer::config {
 // UsageError.
 std::vector<std::string> resolve(const Request& file, const Request& flags, Settings& settings);
 
-// Where a run of mining would have sent its alerts, whatever else is wrong. Throws UsageError if that is.
+// Where a run of mining would have sent its alerts, whatever else is wrong. Throws UsageError if that is in doubt.
 AlertSettings alerts_despite_mistake(const Request& file, const Request& flags, Settings& settings);
 
 }  // namespace warpminer::config

@@ -69,7 +69,8 @@ void Alerts::watch_while_on(const std::stop_token& stop, MinerControl& miner, co
   AlertSettings applied = settings();
   Courier courier(applied, times_);
   RigWatch watch(times_, start, monotonic_seconds());
-  for (const Event& event : begin_run()) {
+  const std::vector<Event> news_of_start = begin_run();
+  for (const Event& event : news_of_start) {
     tell(courier, event);
     if (event.kind == EventKind::card_missing) watch.keep_open(event);
   }
@@ -88,10 +89,10 @@ void Alerts::watch_while_on(const std::stop_token& stop, MinerControl& miner, co
     if (const std::optional<Event> event = note_mining(news.mining_seconds)) tell(courier, *event);
     if (news.beats && !is_last) courier.beat();
     while (monotonic_seconds() < now + times_.look && !stop.stop_requested()) courier.turn();
-    if (courier.has_reached_a_receiver()) note_heard();
+    if (!news_of_start.empty() && courier.has_reached_a_receiver()) note_heard();
   }
   finish(courier, times_.backlog);
-  if (courier.has_reached_a_receiver()) note_heard();
+  if (!news_of_start.empty() && courier.has_reached_a_receiver()) note_heard();
 }
 
 void Alerts::note_heard() {

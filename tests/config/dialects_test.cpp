@@ -50,7 +50,7 @@ TEST(Worker, GoesToEveryPoolButNotIntoANodesLogin) {
   EXPECT_EQ(pools.at(2).login(), "rpc");
   EXPECT_EQ(parse(pool + file(R"({"worker": "rig2"})")).settings.pools.at(0).login(), "wallet.rig2");
   EXPECT_TRUE(has(parse(pool + "-u wallet.rig1 -w rig2").notices.at(0), "name a worker already"));
-  EXPECT_EQ(parse(pool + "-u me@mail.example -w rig2").notices, Words());
+  EXPECT_EQ(parse(pool + "-u a.b@mail.example -w rig2").notices, Words());
 }
 
 }  // namespace
