@@ -1,5 +1,4 @@
 warpminer_family(octopus
   ALGORITHMS octopus
   SOURCES octopus.cpp
-  CUDA kernel.cu
   USES warpminer_dag)

@@ -1,6 +1,5 @@
 warpminer_family(quantus
   ALGORITHMS quantus
-  SOURCES kernel_model.cpp line.cpp plugin.cpp sponge.cpp weights.cpp
+  SOURCES plugin.cpp sponge.cpp
   SIMD simd.cpp
-  CUDA searcher.cu TENSOR_CORES
   USES warpminer_primitives)

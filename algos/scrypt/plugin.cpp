@@ -89,7 +89,7 @@ extern const Algorithm neoscrypt{
             .nonce = 0xaf157781,
         },
     .cpu = simd_searcher<neoscrypt::CpuChain>,
-    .cuda = WARPMINER_IF_CUDA(neoscrypt::cuda_searcher),
+    .is_cpu_only = true,
 };
 
 }  // namespace warpminer::plugins

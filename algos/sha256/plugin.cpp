@@ -5,6 +5,7 @@
 #include "algos/algorithm.hpp"
 #include "algos/search/cpu_searcher.hpp"
 #include "algos/sha256/chain.hpp"
+#include "algos/sha256/wide_chain.hpp"
 
 namespace warpminer {
 
@@ -52,7 +53,7 @@ extern const Algorithm sha256d{
             .nonce = 0x10572b0f,
         },
     .cpu = simd_searcher<Sha256d>,
-    .cuda = WARPMINER_IF_CUDA(sha256_cuda_searcher<Sha256d>),
+    .cuda = WARPMINER_IF_CUDA(sha256d_cuda_searcher),
 };
 
 extern const Algorithm sha256t{
@@ -69,7 +70,7 @@ extern const Algorithm sha256t{
             .nonce = 0xb11,
         },
     .cpu = simd_searcher<Sha256t>,
-    .cuda = WARPMINER_IF_CUDA(sha256_cuda_searcher<Sha256t>),
+    .is_cpu_only = true,
 };
 
 extern const Algorithm sha256q{
@@ -86,7 +87,7 @@ extern const Algorithm sha256q{
             .nonce = 0xba,
         },
     .cpu = simd_searcher<Sha256q>,
-    .cuda = WARPMINER_IF_CUDA(sha256_cuda_searcher<Sha256q>),
+    .is_cpu_only = true,
 };
 
 extern const Algorithm sha256csm{
@@ -108,7 +109,7 @@ extern const Algorithm sha256csm{
             .nonce = 0x31e4,
         },
     .cpu = simd_searcher<Sha256csm>,
-    .cuda = WARPMINER_IF_CUDA(sha256_cuda_searcher<Sha256csm>),
+    .is_cpu_only = true,
 };
 
 extern const Algorithm sha512256d{
@@ -125,7 +126,7 @@ extern const Algorithm sha512256d{
             .nonce = 0x2fb0,
         },
     .cpu = simd_searcher<Sha512256d>,
-    .cuda = WARPMINER_IF_CUDA(sha512256d_cuda_searcher),
+    .is_cpu_only = true,
 };
 
 }  // namespace plugins

@@ -51,6 +51,4 @@ struct Header {
   }
 };
 
-std::unique_ptr<Searcher> cuda_searcher(const CudaSetup& setup);
-
 }  // namespace warpminer::verthash

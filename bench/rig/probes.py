@@ -10,8 +10,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests" / "e2e"))
 
 import browser  # type: ignore[import]
 import harness  # type: ignore[import]
-import mock_dag_coins  # type: ignore[import]
-import mock_ergo  # type: ignore[import]
 import mock_node  # type: ignore[import]
 import mock_pool  # type: ignore[import]
 import mock_quantus_xelis  # type: ignore[import]
@@ -26,8 +24,6 @@ __all__ = [
     "cpu_seconds",
     "family",
     "harness",
-    "mock_dag_coins",
-    "mock_ergo",
     "mock_node",
     "mock_pool",
     "mock_quantus_xelis",

@@ -94,7 +94,7 @@ class FileFetcher {
     // Opening a pipe would wait.
     Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
     if (file.get() < 0 && (errno == ENOENT || errno == ENOTDIR)) return nullptr;
-    struct stat facts {};
+    struct stat facts{};
     checked(fstat(checked(file.get(), "it cannot be opened"), &facts), "it cannot be read");
     if (!S_ISREG(facts.st_mode)) throw std::runtime_error("it is no ordinary file");
     if (u64(facts.st_size) != size_)
@@ -166,8 +166,8 @@ class FileFetcher {
     const fs::path draft = path.parent_path() / fmt::format(".{}.warpminer-draft", path.filename().string());
     const Descriptor file(
         checked(open(draft.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0644), "open"));
-    struct stat opened {};
-    struct stat listed {};
+    struct stat opened{};
+    struct stat listed{};
     if (flock(file.get(), LOCK_EX | LOCK_NB) != 0 || fstat(file.get(), &opened) != 0 ||
         stat(draft.c_str(), &listed) != 0 || opened.st_ino != listed.st_ino) {
       throw std::runtime_error("another miner is saving it");
