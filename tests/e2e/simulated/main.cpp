@@ -16,7 +16,7 @@ namespace {
 std::vector<GpuInfo> list_cards() {
   const CudaBuild build{.version = 13010, .machine_code = {75, 86}, .ptx = {75}};
   std::vector<GpuInfo> cards(card_count());
-  while (card_state(0)["waking"] == Json(true)) {
+  while (!cards.empty() && card_state(0)["waking"] == Json(true)) {
     record(0, "waking");
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
