@@ -242,7 +242,8 @@ class Benchmark(MinerTest):
         self.assertEqual(miner.matches(r"^\d+$"), [])
 
     def test_earlier_results_stay_until_there_is_a_new_rate(self):
-        rig = self.simulate(1, fault="flip")
+        rig = self.simulate(1, fault="hang")
+        rig.set_machine(start_seconds=600)
         kept = self.folder / "kept.json"
         kept.write_text('["earlier"]')
         kept.chmod(0o640)
@@ -251,6 +252,7 @@ class Benchmark(MinerTest):
         miner.expect("Measuring")
         self.assertEqual(miner.stop(), 7)
         miner.expect("rates.json stays as it was")
+        rig.set(0, fault="flip")
         self.assertEqual(self.benchmark("-a", "toy", "--time-limit", 1, status=5)[1], ["earlier"])
 
         rig.set(0, fault=None)
