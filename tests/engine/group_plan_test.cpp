@@ -44,7 +44,7 @@ std::string outcome(const std::string& lists) {
 TEST(GroupPlan, PoolsWithTheSameDevicesAreOneGroupAndTheOthersShareTheRest) {
   for (const auto& [lists, expected] : {std::pair("- -", "0123>01 "),
                                         {"- 3070 -", "13>02 02>1 "},
-                                        {"0,2 - 3070 2,0", "02>023 13>1 "},
+                                        {"0,2 - 3070 2,0", "02>023 13>1 !"},
                                         {"!3090 0b:00.0", "023>0 3>1 !"},
                                         {"cpu -", "4>0 0123>1 "},
                                         {"all -", "0123>0 !"},
