@@ -8,8 +8,8 @@ from pathlib import Path
 from harness import require
 from installed import run, temporary_folder
 
-# The mounts and the processes end with the command.
-ENTER = 'mount --rbind /dev "$0/dev" && mount -t proc proc "$0/proc" && exec chroot "$0" "$@"'
+# The mounts and the processes end with the command. `ip netns` needs a root that is a mount point.
+ENTER = 'mount --bind "$0" "$0" && mount --rbind /dev "$0/dev" && mount -t proc proc "$0/proc" && exec chroot "$0" "$@"'
 ENVIRONMENT = ["HOME=/root", "LANG=C.UTF-8", "PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"]
 
 
