@@ -118,7 +118,6 @@ struct Algorithm {
   const Listing* listing = nullptr;  // for one that has no row in catalogue.cpp
   std::function<std::unique_ptr<Searcher>(InstructionSet)> cpu;
   std::function<std::unique_ptr<Searcher>(const CudaSetup&)> cuda;  // null in a build without CUDA
-  bool is_cpu_only = false;                                         // it has no `cuda` in any build
   bool compiles_kernels = false;  // as it mines. The driver must keep none, so its workers run nothing else
   double tuning_seconds = 0;      // that a card may spend on trials of its variants, if that is over a second
 

@@ -258,7 +258,7 @@ void add_device_options(Options& table, Settings& s, Algorithms algorithms) {
     {0, "no-autotune", "", "keep each card's default kernel, without trying the others", turns_off(s.autotune)},
     {0, "max-shared-memory", "KB", "use no more on a multiprocessor, to measure as if on a smaller card",
      number(s.shared_kilobytes, Range{0, 1024, "kB"})},
-    {0, "one-table", "", "never take a card's free memory for a second table (no kernel takes one yet)",
+    {0, "one-table", "", "never take a card's free memory for a second table, which speeds up Ergo and Vertcoin",
      turns_off(s.second_table)},
     data_file_option(s),
     {0, "max-temp", "C", "pause a card that is hotter than this", number(s.temperature.pause, celsius), guard},

@@ -70,6 +70,14 @@ Stream make_stream() {
   return Stream(stream);
 }
 
+Stream make_urgent_stream() {
+  int greatest = 0;
+  cudaStream_t stream = nullptr;
+  check(cudaDeviceGetStreamPriorityRange(nullptr, &greatest), "creating a stream");
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, greatest), "creating a stream");
+  return Stream(stream);
+}
+
 Event make_sleeping_event() {
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, cudaEventBlockingSync), "creating an event");
@@ -80,6 +88,16 @@ void WaitedStream::wait(const char* doing) const {
   check(cudaGetLastError(), doing);
   check(cudaEventRecord(done_.get(), get()), doing);
   check(cudaEventSynchronize(done_.get()), doing);
+}
+
+bool has_happened(const Event& event) {
+  const cudaError_t status = cudaEventQuery(event.get());
+  if (status == cudaErrorNotReady) {
+    cudaGetLastError();  // it is none, and must not be taken for the next launch's
+    return false;
+  }
+  check(status, "asking for a stream's progress");
+  return true;
 }
 
 double seconds_between(const Event& earlier, const Event& later) {

@@ -57,13 +57,20 @@ using PinnedArray = std::unique_ptr<T[], ReleaseWith<cudaFreeHost>>;
 
 Stream make_stream();
 
+// Its blocks start before those that wait on other streams.
+Stream make_urgent_stream();
+
 // Waiting for it leaves the core free.
 Event make_sleeping_event();
+bool has_happened(const Event& event);  // or was never recorded
 double seconds_between(const Event& earlier, const Event& later);
 
 // For work that the host waits for at once, with its core left free.
 class WaitedStream {
  public:
+  WaitedStream() = default;
+  explicit WaitedStream(Stream stream) : stream_(std::move(stream)) {}
+
   [[nodiscard]] cudaStream_t get() const { return stream_.get(); }
 
   // Throws if anything queued has failed.

@@ -1,4 +1,5 @@
 warpminer_family(autolykos
   ALGORITHMS autolykos2
   SOURCES plugin.cpp
+  CUDA kernels.cu pipeline.cpp
   USES warpminer_dag)

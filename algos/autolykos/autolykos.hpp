@@ -7,6 +7,7 @@
 namespace warpminer::autolykos {
 
 // The table's size by the block's height.
+using Growth = u32 (*)(u64 height);
 u32 elements_on_ergo(u64 height);
 
 // Once, and not inline: it is 65 compressions.
@@ -17,5 +18,7 @@ Hit light_hash(const Work& work, u64 nonce, u32 elements);
 
 // A card's table has whole warps of elements, two to an item.
 constexpr u32 items_for(u32 elements) { return (elements + 31) / 32 * 16; }
+
+std::unique_ptr<Searcher> cuda_searcher(const CudaSetup& setup, Growth growth);
 
 }  // namespace warpminer::autolykos

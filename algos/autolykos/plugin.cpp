@@ -86,7 +86,8 @@ extern const Algorithm autolykos2{
             .height = 1795072,
         },
     .cpu = [](InstructionSet /*set*/) { return make_light_searcher(autolykos::verify); },
-    .is_cpu_only = true,
+    .cuda = WARPMINER_IF_CUDA(
+        [](const CudaSetup& setup) { return autolykos::cuda_searcher(setup, autolykos::elements_on_ergo); }),
 };
 
 }  // namespace plugins

@@ -69,7 +69,7 @@ class Chain {
         .known_answer = known,
         .listing = &listing_,
         .cpu = [=](InstructionSet set) { return stages::cpu_searcher(plan_of, set); },
-        .is_cpu_only = true,
+        .cuda = WARPMINER_IF_CUDA([=](const CudaSetup& setup) { return stages::cuda_searcher(plan_of, setup); }),
     };
     if (recipe_.order_for(usual_header).empty()) return;
     const auto order_of = [=, this](ByteView header) {

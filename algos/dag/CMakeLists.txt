@@ -1,5 +1,5 @@
 # Ethash's cache and dataset, which ProgPoW, FishHash and Octopus use too.
 warpminer_family(dag
   SOURCES cache.cpp
-  CUDA build_kernel.cu device_dataset.cpp pipeline.cpp
+  CUDA build_kernel.cu checked_table.cpp device_dataset.cpp pipeline.cpp
   USES warpminer_primitives)

@@ -42,7 +42,7 @@ Algorithm of_coin(const Notation& notation, double block_seconds, Algorithm algo
       .block_seconds = block_seconds,
   };
   algorithm.cpu = [](InstructionSet /*set*/) { return make_light_searcher(decltype(verify){}); };
-  algorithm.is_cpu_only = true;
+  algorithm.cuda = WARPMINER_IF_CUDA([](const CudaSetup& setup) { return cuda_searcher<Coin>(dataset_shape, setup); });
   return algorithm;
 }
 

@@ -90,4 +90,7 @@ struct Karlsen {
 template <class Coin>
 Words8 light_hash(const Shape& shape, ByteView cache, ByteView message, u64 nonce);
 
+template <class Coin>
+std::unique_ptr<Searcher> cuda_searcher(const Shape& shape, const CudaSetup& setup);
+
 }  // namespace warpminer::fishhash

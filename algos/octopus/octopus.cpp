@@ -128,7 +128,7 @@ extern const Algorithm octopus{
             .height = 45749306,
         },
     .cpu = [](InstructionSet /*set*/) { return make_light_searcher(hash::verify); },
-    .is_cpu_only = true,
+    .cuda = WARPMINER_IF_CUDA([](const CudaSetup& setup) { return hash::cuda_searcher(hash::shape_of, setup); }),
 };
 
 }  // namespace warpminer::plugins

@@ -72,5 +72,6 @@ Shape shape_of(u64 stage);
 
 // Tests use other shapes than a stage's.
 Words8 light_hash(const Shape& shape, ByteView cache, const Words8& header, u64 nonce);
+std::unique_ptr<Searcher> cuda_searcher(Shape (*shapes)(u64 stage), const CudaSetup& setup);
 
 }  // namespace warpminer::octopus

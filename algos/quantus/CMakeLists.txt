@@ -1,5 +1,6 @@
 warpminer_family(quantus
   ALGORITHMS quantus
-  SOURCES plugin.cpp sponge.cpp
+  SOURCES kernel_model.cpp line.cpp plugin.cpp sponge.cpp weights.cpp
   SIMD simd.cpp
+  CUDA searcher.cu TENSOR_CORES
   USES warpminer_primitives)

@@ -1,5 +1,7 @@
 #include "algos/algorithm.hpp"
 #include "algos/quantus/cpu_chain.hpp"
+#include "algos/quantus/kernel_model.hpp"
+#include "algos/quantus/searcher.hpp"
 #include "algos/search/cpu_searcher.hpp"
 
 namespace warpminer::plugins {
@@ -14,7 +16,7 @@ const Notation line_notation{hex_notation.parse, high_byte_first_digest.format, 
 extern const Algorithm quantus{
     .name = "quantus",
     .aliases = {"qpow-poseidon2"},
-    .description = "Poseidon2 over a 64-bit prime field",
+    .description = "Poseidon2; on a card, lazy arithmetic spoils 0.3 digests in a million",
     .used_by = "Quantus",
     .layout = {.message_size = family::message_size,
                .nonce_fields = {family::point_field},
@@ -35,7 +37,9 @@ extern const Algorithm quantus{
             .nonce = 252643435,
         },
     .cpu = simd_searcher<family::CpuChain>,
-    .is_cpu_only = true,
+    .cuda = WARPMINER_IF_CUDA(family::cuda_searcher),
+    .tuning_seconds = family::most_kernels * family::seconds_a_kernel,
+    .is_false_hit = family::is_false_hit,
 };
 
 }  // namespace warpminer::plugins

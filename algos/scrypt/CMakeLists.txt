@@ -2,5 +2,5 @@ warpminer_family(scrypt
   ALGORITHMS neoscrypt scrypt
   SOURCES plugin.cpp
   SIMD simd.cpp
-  CUDA kernel.cu
+  CUDA kernel.cu neoscrypt_kernel.cu
   USES warpminer_primitives)

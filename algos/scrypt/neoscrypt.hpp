@@ -119,4 +119,6 @@ WARPMINER_INLINE void kdf(const HeaderRing& header, SaltRing& salt, Row<W>& resu
   for (u32 i = 0; i < row_words; i++) result[i] ^= header.at(splat<W>(i));
 }
 
+std::unique_ptr<Searcher> cuda_searcher(const CudaSetup& setup);
+
 }  // namespace warpminer::neoscrypt

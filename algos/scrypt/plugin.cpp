@@ -89,7 +89,7 @@ extern const Algorithm neoscrypt{
             .nonce = 0xaf157781,
         },
     .cpu = simd_searcher<neoscrypt::CpuChain>,
-    .is_cpu_only = true,
+    .cuda = WARPMINER_IF_CUDA(neoscrypt::cuda_searcher),
 };
 
 }  // namespace warpminer::plugins

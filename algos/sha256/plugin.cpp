@@ -5,7 +5,6 @@
 #include "algos/algorithm.hpp"
 #include "algos/search/cpu_searcher.hpp"
 #include "algos/sha256/chain.hpp"
-#include "algos/sha256/wide_chain.hpp"
 
 namespace warpminer {
 
@@ -53,7 +52,7 @@ extern const Algorithm sha256d{
             .nonce = 0x10572b0f,
         },
     .cpu = simd_searcher<Sha256d>,
-    .cuda = WARPMINER_IF_CUDA(sha256d_cuda_searcher),
+    .cuda = WARPMINER_IF_CUDA(sha256_cuda_searcher<Sha256d>),
 };
 
 extern const Algorithm sha256t{
@@ -70,7 +69,7 @@ extern const Algorithm sha256t{
             .nonce = 0xb11,
         },
     .cpu = simd_searcher<Sha256t>,
-    .is_cpu_only = true,
+    .cuda = WARPMINER_IF_CUDA(sha256_cuda_searcher<Sha256t>),
 };
 
 extern const Algorithm sha256q{
@@ -87,7 +86,7 @@ extern const Algorithm sha256q{
             .nonce = 0xba,
         },
     .cpu = simd_searcher<Sha256q>,
-    .is_cpu_only = true,
+    .cuda = WARPMINER_IF_CUDA(sha256_cuda_searcher<Sha256q>),
 };
 
 extern const Algorithm sha256csm{
@@ -109,7 +108,7 @@ extern const Algorithm sha256csm{
             .nonce = 0x31e4,
         },
     .cpu = simd_searcher<Sha256csm>,
-    .is_cpu_only = true,
+    .cuda = WARPMINER_IF_CUDA(sha256_cuda_searcher<Sha256csm>),
 };
 
 extern const Algorithm sha512256d{
@@ -126,7 +125,7 @@ extern const Algorithm sha512256d{
             .nonce = 0x2fb0,
         },
     .cpu = simd_searcher<Sha512256d>,
-    .is_cpu_only = true,
+    .cuda = WARPMINER_IF_CUDA(sha512256d_cuda_searcher),
 };
 
 }  // namespace plugins

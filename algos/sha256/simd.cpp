@@ -1,6 +1,5 @@
 #include "algos/search/simd_scan.hpp"
 #include "algos/sha256/chain.hpp"
-#include "algos/sha256/wide_chain.hpp"
 
 namespace warpminer {
 

@@ -2,4 +2,5 @@
 warpminer_family(stages
   SOURCES cpu_searcher.cpp plan.cpp reference.cpp table_forms.cpp
   SIMD simd.cpp
+  CUDA alu_kernels.cu table_kernels.cu pipeline.cpp
   USES warpminer_primitives)

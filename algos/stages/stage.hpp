@@ -94,4 +94,7 @@ using PlanOf = std::function<Plan(ByteView header)>;
 
 std::unique_ptr<Searcher> cpu_searcher(PlanOf plan_of, InstructionSet set);
 
+// Only in a build with CUDA.
+std::unique_ptr<Searcher> cuda_searcher(const PlanOf& plan_of, const CudaSetup& setup);
+
 }  // namespace warpminer::stages

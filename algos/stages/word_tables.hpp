@@ -1,4 +1,4 @@
-// Tables from a byte to a word, for the hashes built on the S-box of AES.
+// Tables from a byte to a word, for the hashes built on the S-box of AES. tables.cuh has their counterparts on a GPU.
 #pragma once
 
 #include "algos/primitives/aes.hpp"

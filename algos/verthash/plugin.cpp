@@ -77,7 +77,7 @@ extern const Algorithm verthash{
             .nonce = 1483429887,
         },
     .cpu = [](InstructionSet /*set*/) { return make_light_searcher(verthash::verify); },
-    .is_cpu_only = true,
+    .cuda = WARPMINER_IF_CUDA(verthash::cuda_searcher),
 };
 
 }  // namespace plugins

@@ -51,4 +51,6 @@ struct Header {
   }
 };
 
+std::unique_ptr<Searcher> cuda_searcher(const CudaSetup& setup);
+
 }  // namespace warpminer::verthash

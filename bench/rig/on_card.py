@@ -8,7 +8,6 @@ from-ptx an unpacked archive.
 import itertools
 import json
 import os
-import re
 import signal
 import statistics
 import subprocess
@@ -238,11 +237,8 @@ def scan_of(vectors: Any) -> Any:
 def from_ptx() -> None:
     """The scans, on kernels that the driver compiles as for a card newer than the release. The build must hold PTX."""
     environment = os.environ | {"CUDA_FORCE_PTX_JIT": "1"}
-    listing = subprocess.check_output([harness.WARPMINER, "--list-algos"], text=True)
     for path in sorted((harness.DATA / "vectors").glob("*.json")):
         if scan := scan_of(json.loads(path.read_text())):
-            if re.search(rf"(?m)^{path.stem} .*CPU only", listing):
-                continue
             command = [harness.WARPMINER, *test_commands.scan_arguments(path.stem, scan), "-d", 0]
             found = subprocess.run(
                 list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True, check=False

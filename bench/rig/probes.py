@@ -10,6 +10,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests" / "e2e"))
 
 import browser  # type: ignore[import]
 import harness  # type: ignore[import]
+import mock_dag_coins  # type: ignore[import]
+import mock_ergo  # type: ignore[import]
 import mock_node  # type: ignore[import]
 import mock_pool  # type: ignore[import]
 import mock_quantus_xelis  # type: ignore[import]
@@ -24,6 +26,8 @@ __all__ = [
     "cpu_seconds",
     "family",
     "harness",
+    "mock_dag_coins",
+    "mock_ergo",
     "mock_node",
     "mock_pool",
     "mock_quantus_xelis",

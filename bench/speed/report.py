@@ -15,7 +15,7 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-HEADLINE_COINS = ["kawpow", "firopow", "meowpow", "meraki"]
+HEADLINE_COINS = ["kawpow", "firopow", "meowpow", "quantus"]
 HEADLINE_OTHERS = ["lyra2v2", "allium", "keccak", "m7"]
 UNITS = ["ALU", "multiplier", "shared memory", "device memory"]
 RESULTS = {"H100": "benchmark.json", "H200": "benchmark-h200.json"}

@@ -34,7 +34,6 @@ struct Platform {
 
   // Opens the one card that CUDA_VISIBLE_DEVICES names.
   std::unique_ptr<Searcher> (*open_gpu)(const Algorithm& algorithm, const CudaSetup& setup) = nullptr;
-  bool (*has_kernel)(const Algorithm& algorithm) = [](const Algorithm& algorithm) { return !algorithm.is_cpu_only; };
   u64 (*free_gpu_bytes)() = free_device_memory;
 
   u32 (*cards_on_bus)() = [] { return count_nvidia_cards(); };

@@ -14,8 +14,7 @@ struct CommandContext {
   std::span<const std::string> arguments;  // from which the settings were made
   Alerts& alerts;
 
-  // The one that -a names, or else all. Of those it skips, with a line, any that a card cannot run, and any
-  // whose file would have to be made first.
+  // The one that -a names, or else all. Of those it skips, with a line, any whose file would have to be made first.
   [[nodiscard]] std::vector<const Algorithm*> chosen_algorithms() const;
 };
 

@@ -1,11 +1,9 @@
 #include "src/commands/find_devices.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "src/channel/worker_host.hpp"
 #include "src/console/log.hpp"
-#include "src/engine/group_plan.hpp"
 
 namespace warpminer {
 namespace {
@@ -33,25 +31,6 @@ const std::vector<GpuInfo>& listed_gpus() {
   return gpus;
 }
 
-void check_kernels(const Settings& settings, const Platform& platform, const std::vector<Device>& devices) {
-  const auto lacks_kernel = [&](const Algorithm* algorithm) {
-    return algorithm != nullptr && !platform.has_kernel(*algorithm);
-  };
-  const auto refusal = [](const Algorithm& algorithm) {
-    return CudaError(fmt::format("{} has no CUDA kernel yet. Choose another from --list-algos, or start with -d cpu",
-                                 algorithm.name));
-  };
-  if (std::ranges::none_of(devices, [](const Device& device) { return device.gpu.has_value(); })) return;
-  if (settings.pools.empty() && lacks_kernel(settings.algorithm)) throw refusal(*settings.algorithm);
-  if (std::ranges::none_of(settings.pools, lacks_kernel, &PoolSettings::algorithm)) return;
-  for (const GroupPlan& group : plan_groups(settings, devices, listed_gpus()).groups) {
-    if (std::ranges::none_of(group.devices, [&](size_t index) { return devices[index].gpu.has_value(); })) continue;
-    for (const PoolSettings& pool : group.settings.pools) {
-      if (!pool.disabled && lacks_kernel(pool.algorithm)) throw refusal(*pool.algorithm);
-    }
-  }
-}
-
 std::vector<Device> select_from_machine(const Settings& settings, const Platform& platform) {
   if (!may_use_gpus(settings)) return select_devices(settings, {});
   if (settings.needs_pools() && settings.devices.empty() && listed_gpus().empty()) {
@@ -60,9 +39,7 @@ std::vector<Device> select_from_machine(const Settings& settings, const Platform
                                   WARPMINER_CUDA ? "Check nvidia-smi: a new kernel may lack the driver. " : ""));
     }
   }
-  std::vector<Device> devices = select_devices(settings, listed_gpus());
-  check_kernels(settings, platform, devices);
-  return devices;
+  return select_devices(settings, listed_gpus());
 }
 
 std::vector<Device> find_devices(const Settings& settings, const Platform& platform) {

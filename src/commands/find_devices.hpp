@@ -9,10 +9,6 @@ namespace warpminer {
 // The cards are listed once: a rig may since have lost one, and the others must keep their numbers. Throws CudaError.
 const std::vector<GpuInfo>& listed_gpus();
 
-// Throws CudaError if one of the cards would be given an algorithm that has no kernel, with which it could earn
-// nothing.
-void check_kernels(const Settings& settings, const Platform& platform, const std::vector<Device>& devices);
-
 // Those that the settings select. Throws MissingDevice, UsageError or CudaError, the last also where mining would fall
 // back on the CPU of a machine that is meant to have GPUs.
 std::vector<Device> select_from_machine(const Settings& settings, const Platform& platform);

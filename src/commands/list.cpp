@@ -33,8 +33,7 @@ ExitStatus run_list_algorithms(const CommandContext& context) {
     std::vector<std::string_view> names = algorithm->aliases;
     names.insert(names.end(), listing.coins.begin(), listing.coins.end());
     rows.push_back({std::string(algorithm->name), fmt::format("{}", fmt::join(names, ", ")),
-                    std::string(algorithm->is_cpu_only ? "CPU only" : listing.memory),
-                    std::string(name_of(listing.mined)), std::string(algorithm->used_by),
+                    std::string(listing.memory), std::string(name_of(listing.mined)), std::string(algorithm->used_by),
                     std::string(algorithm->description)});
   }
   const size_t last = context.settings.log.debug ? 5 : 3;

@@ -7,7 +7,6 @@
 #include "src/commands/commands.hpp"
 #include "src/commands/control_client.hpp"
 #include "src/commands/failure.hpp"
-#include "src/commands/find_devices.hpp"
 #include "src/commands/process.hpp"
 #include "src/commands/run_task.hpp"
 #include "src/commands/version.hpp"
@@ -113,11 +112,7 @@ ExitStatus run_with_alerts(std::span<const std::string> arguments, Platform plat
 std::vector<const Algorithm*> CommandContext::chosen_algorithms() const {
   if (settings.algorithm != nullptr) return {settings.algorithm};
   std::vector<const Algorithm*> chosen;
-  const bool has_gpu = may_use_gpus(settings) && !listed_gpus().empty();
-  if (has_gpu && !std::ranges::all_of(platform.algorithms, [&](const Algorithm* a) { return platform.has_kernel(*a); }))
-    log::info("The algorithms that --list-algos marks as CPU only are skipped: -d cpu runs them");
   for (const Algorithm* algorithm : platform.algorithms) {
-    if (has_gpu && !platform.has_kernel(*algorithm)) continue;
     const KeptFile* const file = algorithm->dataset ? algorithm->dataset->file : nullptr;
     if (file == nullptr || is_kept_file_at_hand(*algorithm, settings.data_file)) {
       chosen.push_back(algorithm);

@@ -65,11 +65,10 @@ int http_port(const Settings& settings) { return settings.api.http ? settings.ap
 
 }  // namespace
 
-Reload::Reload(const CommandContext& context, std::vector<Device> devices, std::shared_ptr<Mailbox> engine, Apply apply)
+Reload::Reload(const CommandContext& context, std::shared_ptr<Mailbox> engine, Apply apply)
     : arguments_(context.arguments.begin(), context.arguments.end()),
       platform_(context.platform),
       running_(context.settings),
-      devices_at_start_(std::move(devices)),
       engine_(std::move(engine)),
       apply_(std::move(apply)) {}
 
@@ -91,7 +90,6 @@ std::vector<std::string> Reload::take(const std::optional<std::string>& config) 
   await_readings(*engine_);
   const u64 lines_before = last_line_number();
   const std::vector<Device> devices = select_from_machine(fresh.settings, platform_);
-  check_kernels(fresh.settings, platform_, devices_at_start_);
   check_cards(*engine_->status(), devices, fresh.settings, platform_.may_set_cards());
   // A new token may be meant to lock someone out, so a busy port must not hold it up.
   const ApiSettings& api = fresh.settings.api;

@@ -13,7 +13,7 @@ class Reload {
   // It runs on the engine's thread, and all else on the caller's. If it throws, nothing has changed.
   using Apply = std::function<void(const Settings&, const std::vector<Device>&)>;
 
-  Reload(const CommandContext& context, std::vector<Device> devices, std::shared_ptr<Mailbox> engine, Apply apply);
+  Reload(const CommandContext& context, std::shared_ptr<Mailbox> engine, Apply apply);
 
   ReloadResult operator()(const std::optional<std::string>& config);
 
@@ -23,7 +23,6 @@ class Reload {
   std::vector<std::string> arguments_;
   Platform platform_;
   Settings running_;
-  std::vector<Device> devices_at_start_;  // which stay, whatever a reload says
   std::shared_ptr<Mailbox> engine_;
   Apply apply_;
 };

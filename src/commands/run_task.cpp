@@ -44,13 +44,12 @@ Ending run_engine(const CommandContext& context, const TaskFactory& make_task) {
   if (settings.command == Command::mine)
     recorder.emplace(settings.ledger, engine, context.platform.faults.ledger_seconds);
   Monitors* to_reload = nullptr;
-  Reloader reloader(
-      Reload(context, devices, engine.mailbox(), [&](const Settings& fresh, const std::vector<Device>& chosen) {
-        engine.apply(fresh, chosen);
-        to_reload->apply(fresh);
-        if (recorder) recorder->apply(fresh.ledger);
-        context.alerts.apply(alerts_of_run(fresh));
-      }));
+  Reloader reloader(Reload(context, engine.mailbox(), [&](const Settings& fresh, const std::vector<Device>& chosen) {
+    engine.apply(fresh, chosen);
+    to_reload->apply(fresh);
+    if (recorder) recorder->apply(fresh.ledger);
+    context.alerts.apply(alerts_of_run(fresh));
+  }));
   const Served served{engine, [&](std::optional<std::string> config) { return reloader.call(std::move(config)); },
                       [&] { return recorder ? recorder->recent_days() : Json(); }};
   Monitors monitors(settings, served);

@@ -11,7 +11,8 @@ function(warpminer_deal_out name filter runs)
     set_property(TEST ${name}_${run} APPEND PROPERTY ENVIRONMENT GTEST_TOTAL_SHARDS=${runs} GTEST_SHARD_INDEX=${index})
   endforeach()
 endfunction()
-warpminer_deal_out(algos_gpu "Gpu*" 4)
+warpminer_deal_out(algos_gpu "Gpu*:-GpuChains/*" 4)
+warpminer_deal_out(algos_gpu_chains "GpuChains/*" 2)
 
 # The scans take minutes, nearly all of them in hashing code that is built without sanitizers.
 if(NOT WARPMINER_SANITIZE)

@@ -84,7 +84,7 @@ TEST(Registry, FindsEachAlgorithmByEveryName) {
     EXPECT_EQ(find_algorithm(algorithm->name), algorithm);
     for (const std::string_view alias : algorithm->aliases) EXPECT_EQ(find_algorithm(alias), algorithm) << alias;
     EXPECT_FALSE(algorithm->description.empty() || algorithm->used_by.empty()) << algorithm->name;
-    EXPECT_EQ(algorithm->cuda != nullptr, WARPMINER_CUDA && !algorithm->is_cpu_only) << algorithm->name;
+    EXPECT_EQ(algorithm->cuda != nullptr, bool{WARPMINER_CUDA}) << algorithm->name;
   }
   EXPECT_EQ(find_algorithm("lyra2v"), nullptr);
 }

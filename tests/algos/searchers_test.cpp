@@ -69,9 +69,11 @@ const std::vector<Backend>& gpu_backends() {
   return all;
 }
 
-std::vector<Backend> chain_backends(InstructionSet cpu) {
+std::vector<Backend> chain_backends(std::optional<InstructionSet> cpu) {
   std::vector<Backend> backends;
-  for (const Algorithm* chain : chain_algorithms()) backends.push_back({chain, cpu});
+  for (const Algorithm* chain : chain_algorithms()) {
+    if (cpu || (is_checked_on_gpu(chain->name) && chain->cuda != nullptr)) backends.push_back({chain, cpu});
+  }
   return backends;
 }
 
@@ -257,6 +259,8 @@ INSTANTIATE_TEST_SUITE_P(CpuChains, Vectors, testing::ValuesIn(chain_backends(su
 INSTANTIATE_TEST_SUITE_P(Gpu, Vectors, testing::ValuesIn(gpu_backends()), backend_name);
 INSTANTIATE_TEST_SUITE_P(Gpu, Searchers, testing::ValuesIn(gpu_backends()), backend_name);
 INSTANTIATE_TEST_SUITE_P(Gpu, LargeBatches, testing::ValuesIn(gpu_backends()), backend_name);
+INSTANTIATE_TEST_SUITE_P(GpuChains, Vectors, testing::ValuesIn(chain_backends(std::nullopt)), backend_name);
+INSTANTIATE_TEST_SUITE_P(GpuChains, LargeBatches, testing::ValuesIn(chain_backends(std::nullopt)), backend_name);
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(LargeBatches);
 
 }  // namespace

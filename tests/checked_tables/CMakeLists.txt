@@ -7,3 +7,9 @@ warpminer_test(checked_tables
 if(NOT WARPMINER_SANITIZE)
   warpminer_test_run(checked_tables_file checked_tables_test "VertcoinsFile.*")
 endif()
+
+if(WARPMINER_CUDA)
+  target_link_libraries(checked_tables_test PRIVATE warpminer_cuda_pipeline)
+  warpminer_gpu_test_run(checked_tables_gpu_autolykos2 checked_tables_test "GpuAutolykos.*" autolykos2)
+  warpminer_gpu_test_run(checked_tables_gpu_verthash checked_tables_test "GpuVerthash.*" verthash)
+endif()

@@ -58,4 +58,13 @@ inline void expect_digests(const Hasher& hash, const Json& scan, const Algorithm
   EXPECT_EQ(to_hex(single_sha256(digests)), text(scan["sha256_of_all_digests"]));
 }
 
+inline void expect_agreement(Searcher& searcher, const Hasher& hash, Work work, NonceRange range) {
+  work.goal = Target::with_top_word(~0U / 3);
+  Nonces hits;
+  for (u64 i = 0; i < range.count; i++) {
+    if (meets(hash(work, range.first + i).digest, work.goal)) hits.push_back(range.first + i);
+  }
+  EXPECT_EQ(found_by(searcher, work, range), hits) << "from " << range.first << " at height " << work.height;
+}
+
 }  // namespace warpminer

@@ -3,6 +3,10 @@
 #include "algos/verthash/data_file.hpp"
 #include "tests/checked_tables/scans.hpp"
 
+#if WARPMINER_CUDA
+#include "tests/gpu.hpp"
+#endif
+
 namespace warpminer::verthash {
 namespace {
 
@@ -69,6 +73,26 @@ TEST(VertcoinsFile, HasItsChecksumAndGivesEveryVector) {
     EXPECT_EQ(to_hex(hasher_on(file.bytes())(work, load_le<u32>(&work.message[76])).digest), text(entry["digest"]));
   }
 }
+
+#if WARPMINER_CUDA
+
+TEST(GpuVerthash, PassesTheFullAndTheSmallScanWithOneCopyOrTwo) {
+  REQUIRE_GPU();
+  const Bytes small = small_file();
+  const WholeFile file;
+  for (const CudaSetup& setup :
+       {CudaSetup{.variant = 0, .second_table = true}, {.variant = 1, .second_table = true}, {}}) {
+    expect_scan(*vertcoin().cuda(setup), known()["small"]["scan"], vertcoin(), small);
+    const std::unique_ptr<Searcher> searcher = vertcoin().cuda(setup);
+    expect_scan(*searcher, known()["scan"], vertcoin(), file.bytes());
+    for (const NonceRange range : {NonceRange{31, 2}, {~0U - 130, 131}}) {
+      expect_agreement(*searcher, hasher_on(file.bytes()), work_in(known()["vectors"][7], vertcoin()), range);
+    }
+    EXPECT_TRUE(searcher->is_intact());
+  }
+}
+
+#endif
 
 }  // namespace
 }  // namespace warpminer::verthash

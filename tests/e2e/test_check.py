@@ -1,7 +1,6 @@
 """--check, `import`, and the lines that users of T-Rex, Rigel and lolMiner bring."""
 
 import json
-import signal
 import socket
 
 from harness import DATA, MinerTest, free_port, wait_until
@@ -20,27 +19,6 @@ class Check(MinerTest):
         output = self.run_to_end("--check", "-c", "rig.conf", status=status).stdout
         self.assertEqual(self.rig.events(0) + self.rig.events(1), [])
         return output
-
-    def test_a_card_is_given_no_algorithm_that_has_no_kernel(self):
-        self.rig.set_machine(needs_kernels=True)
-        pool = self.own(MockPool(1024))
-        refusal = "x16r has no CUDA kernel yet. Choose another from --list-algos, or start with -d cpu"
-        mining = ["-a", "keccak", "-o", pool.url, "-u", "wallet", "-o", pool.url, "--pool-algo", "x16r", "-b", 0]
-        for arguments in (mining, [*mining, "--check"], *([mode, "-a", "x16r"] for mode in ("--demo", "--self-test"))):
-            result = self.run_to_end(*arguments, status=5)
-            self.assertIn(refusal, result.stdout + result.stderr)
-        self.assertEqual(pool.clients, [])
-        self.assertIn("All is well", self.run_to_end(*mining, "--pool-devices=cpu", "-d0,1,cpu", "--check").stdout)
-
-    def test_nor_is_it_by_a_reload_that_names_other_devices(self):
-        self.rig.set_machine(needs_kernels=True)
-        config, settings = self.folder / "rig.conf", {"url": self.own(MockPool(1024)).url, "user": "wallet"}
-        config.write_text(json.dumps({**settings, "algo": "keccak"}))
-        miner = self.start("-c", config, "-b", 0)
-        miner.expect("keccak block")
-        config.write_text(json.dumps({**settings, "algo": "x16r", "devices": "cpu"}))
-        miner.send_signal(signal.SIGHUP)
-        miner.expect("the running ones stay: x16r has no CUDA kernel yet")
 
     def test_every_pool_is_logged_in_to_and_nothing_is_mined_or_set(self):
         main, backup, unused = (self.own(MockPool(1024)) for _ in range(3))

@@ -33,6 +33,13 @@ class OnTheCard(MinerTest):
         self.assertEqual(on_card.count("\n"), 100_001)
         self.assertTrue(on_card == on_cpu)
 
+    def test_scan_passes_over_a_digest_that_quantus_s_kernels_spoil(self):
+        arguments = ["scan", "-a", "quantus", "--input", vectors("quantus")["scan_line"]["prefix"]]
+        arguments += ["--target", "0e258af2" + "f" * 120, "--first", 18_120_804 - 500, "--count", 1000]
+        on_card, on_cpu = (self.run_to_end(*arguments, "-d", device).stdout for device in (0, "cpu"))
+        self.assertGreater(on_card.count("\n"), 20)
+        self.assertEqual(on_card, on_cpu)
+
     def test_the_benchmark_is_borne_out_by_its_audit(self):
         self.run_to_end("--benchmark", "-a", "keccak", "-d", 0, "-b", 0, "--time-limit", 1, "--json", "rates.json")
         (row,) = json.loads((self.folder / "rates.json").read_text())

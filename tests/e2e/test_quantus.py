@@ -1,6 +1,7 @@
 """Quantus in the commands: its nonces are points of a line, and its targets are wide and strict."""
 
 import json
+import time
 
 from harness import MinerTest
 from mock_pool import toy_hash
@@ -44,6 +45,14 @@ class Commands(MinerTest):
         self.assertIn("128 hex digits", self.refusal(target="f" * 64))
         self.assertIn("the target is 0", self.refusal(target="0" * 128))
         self.assertIn("must have 96", self.refusal(prefix="00" * 65))
+
+    def test_the_benchmark_starts_after_the_trials_of_the_kernels(self):
+        self.simulate(1)
+        miner = self.start("--benchmark", "-a", "quantus", "-b", 0, "--time-limit", 1)
+        miner.expect("Measuring")
+        start = time.monotonic()
+        self.assertEqual(miner.wait(), 0)
+        self.assertGreater(time.monotonic() - start, 3)
 
 
 class LazyArithmetic(ToyMining):

@@ -1,6 +1,5 @@
 """What the tests of packages share: running other programs, and the proof that an installed miner works."""
 
-import re
 import subprocess
 import tempfile
 from contextlib import closing
@@ -45,10 +44,8 @@ def assert_mines(test, *miner):
     """The command has every algorithm and command, passes its self-tests, and pools accept its shares."""
     for listing in ("--list-algos", "--help"):
         test.assertEqual(run(*miner, listing), run(WARPMINER, listing))
-    listing = run(WARPMINER, "--list-algos")
-    for name in quick_algorithms(listing):
-        device = ["-d", "cpu"] if re.search(rf"(?m)^{name} .*CPU only", listing) else []
-        test.assertRegex(run(*miner, "--self-test", "-a", name, *device), rf"\] {name}: passed on reference, [CG]PU")
+    for name in quick_algorithms(run(WARPMINER, "--list-algos")):
+        test.assertRegex(run(*miner, "--self-test", "-a", name), rf"\] {name}: passed on reference, [CG]PU")
     test.assertIn("accepted: 3/3", run(*miner, "--demo", "--shares-limit", 3, "--time-limit", 120, "-b", 0))
     assert_mines_kawpow(test, *miner)
 

@@ -49,14 +49,21 @@ TEST(QuantusReference, WritesThePointsOfALine) {
   EXPECT_EQ(number(scan["first"]) + number(scan["count"]) - 1, last_nonce(point_field));
 }
 
-class QuantusSearchers : public testing::Test {
+class QuantusSearchers : public testing::TestWithParam<bool> {
  protected:
-  std::map<std::string, std::unique_ptr<Searcher>> searchers = all_searchers();
+  void SetUp() override {
+    if (GetParam()) {
+      REQUIRE_GPU();
+    }
+    searchers = searchers_on(GetParam());
+  }
+
+  std::map<std::string, std::unique_ptr<Searcher>> searchers;
   const Json file = vectors_of(plugin());
 };
 
 // With an empty nonce field, a searcher hashes a message that lies on none of our lines.
-TEST_F(QuantusSearchers, GiveTheTopWordOfEveryVector) {
+TEST_P(QuantusSearchers, GiveTheTopWordOfEveryVector) {
   for (const Json& vector : cases_of(plugin())) {
     const Bytes message = plugin().layout.parse(text(vector["input"]));
     const u32 top = Target::from_digest(digest_of(vector["digest"])).top_word();
@@ -80,7 +87,7 @@ void expect_hits(const Json& scan, const std::string& key, const std::map<u64, D
   }
 }
 
-TEST_F(QuantusSearchers, PassTheScanAlongALine) {
+TEST_P(QuantusSearchers, PassTheScanAlongALine) {
   const Json scan = file["scan_line"];
   const Layout& layout = plugin().layout;
   const Work work{layout.parse_for_search(text(scan["prefix"])), point_field,
@@ -95,7 +102,7 @@ TEST_F(QuantusSearchers, PassTheScanAlongALine) {
   }
 }
 
-TEST_F(QuantusSearchers, PassTheScanOfACounter) {
+TEST_P(QuantusSearchers, PassTheScanOfACounter) {
   const Json scan = file["scan"];
   Work work{plugin().layout.parse(text(scan["input"])), {}, plugin().layout.parse_target(text(scan["target"]))};
   for (const auto& [name, searcher] : searchers) {
@@ -108,6 +115,9 @@ TEST_F(QuantusSearchers, PassTheScanOfACounter) {
     expect_hits(scan, "nonce", candidates);
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(Cpu, QuantusSearchers, testing::Values(false));
+INSTANTIATE_TEST_SUITE_P(Gpu, QuantusSearchers, testing::Values(true));
 
 }  // namespace
 }  // namespace warpminer::quantus

@@ -45,11 +45,6 @@ std::unique_ptr<Searcher> open_card(const Algorithm& algorithm, const CudaSetup&
   return make_searcher(own_card(), algorithm, setup);
 }
 
-// A simulated card searches with the CPU's code, and so can mine anything.
-bool has_kernel(const Algorithm& algorithm) {
-  return !algorithm.is_cpu_only || !machine_state()["needs_kernels"].boolean().value_or(false);
-}
-
 u64 free_bytes() { return u64(card_state(own_card())["free_mb"].integer().value_or(0)) << 20; }
 
 std::vector<const Algorithm*> algorithms() {
@@ -110,7 +105,6 @@ int main(int argc, char** argv) {
                      {.algorithms = algorithms,
                       .list_gpus = simulated::list_cards,
                       .open_gpu = simulated::open_card,
-                      .has_kernel = simulated::has_kernel,
                       .free_gpu_bytes = simulated::free_bytes,
                       .cards_on_bus = simulated::cards_on_bus,
                       .may_set_cards = [] { return simulated::card_state(0)["nvml"].string() != "denied"; },
