@@ -1,9 +1,10 @@
 // The Lyra2 family's kernel: a whole chain, fused.
 //
-// Layout: one block to a multiprocessor, one thread to a hash. Matrices live in shared memory, which has room for few:
-// a 48 kB slot holds a warp's 32 small ones or 8 large ones, and a card has one to four slots. But a hash needs its
-// matrix for only part of its time, so several warps share a slot and pass it round, and while one of them waits on
-// shared memory the others keep the ALU busy with the stages that need none.
+// Layout: one thread to a hash. Matrices live in shared memory, which has room for few: a slot of 48 kB holds a warp's
+// 32 small ones or 8 large ones. But a hash needs its matrix for only part of its time, so several warps share a slot
+// and pass it round, and while one of them waits on shared memory the others keep the ALU busy with the stages that
+// need none. Each of the four schedulers wants a slot. Where fewer fit, as on a GeForce, a slot may be smaller, and
+// hold 8 small matrices or the first columns of 8 large ones.
 // Bound: the ALU with 4 x 4 matrices. With 8 x 8, the latency of the one warp that holds each slot, so the longer of
 // the other stages go at a gentle pace (see pace.hpp).
 #pragma once
@@ -18,12 +19,13 @@
 
 namespace warpminer {
 
-template <int matrix_size>
+template <class Slot>
 struct DeviceStages {
   SlotRing ring;
+  ulonglong2* far;  // the block's
 
   WARPMINER_DEVICE static Words<u32> keccak(const Words<u32>& input) {
-    if constexpr (matrix_size == 4) {
+    if constexpr (Slot::size == 4) {
       return keccak::hash_256_in_warp(input);
     } else {
       // Shuffles would queue on the path that the large matrices need.
@@ -33,22 +35,22 @@ struct DeviceStages {
 
   template <lyra2::Variant variant>
   [[nodiscard]] WARPMINER_DEVICE Words<u32> lyra2(const Words<u32>& input) const {
-    return lyra2_in_slot<variant>(ring, input);
+    return lyra2_in_slot<variant, Slot>(ring, input, far);
   }
 };
 
 // Where Groestl ends the chain, its tables follow the slots. If they do not fit there, `unfinished` is not null, and
 // takes Groestl's input for another kernel.
-template <class Chain, u32 most_warps>
+template <class Chain, class Slot, u32 most_warps>
 __global__ void __launch_bounds__(32 * most_warps, 1)
     search_lyra2(const WARPMINER_IN_PLACE Chain chain, u32 first, u32 count, u32 target, HitQueue* hits, u32 slots,
-                 uint4* unfinished) {
+                 uint4* unfinished, ulonglong2* far) {
   extern __shared__ u64 shared_words[];
   std::optional<DeviceGroestl> groestl;
   if (Chain::ends_with_groestl && unfinished == nullptr) {
-    groestl = std::optional(DeviceGroestl(shared_words + slots * (slot_bytes / sizeof(u64))));
+    groestl = std::optional(DeviceGroestl(shared_words + slots * (Slot::bytes / sizeof(u64))));
   }
-  const DeviceStages<Chain::matrix_size> stages{SlotRing(slots)};
+  const DeviceStages<Slot> stages{SlotRing(slots), far + blockIdx.x * slots * Slot::far_pieces};
   // Every warp of a block takes the same number of turns, past the end of the batch if need be.
   WARPMINER_ROLLED
   for (u32 start = blockIdx.x * blockDim.x; start < count; start += gridDim.x * blockDim.x) {

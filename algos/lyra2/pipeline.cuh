@@ -26,24 +26,34 @@ __global__ void __launch_bounds__(groestl_threads)
 
 template <class Chain>
 class Lyra2Pipeline final : public CudaPipeline {
-  // Each count of warps to a block is a variant. The 8 x 8 matrices gain nothing from more than eight.
-  static constexpr bool small_matrix = Chain::matrix_size == 4;
-  static constexpr u32 most_warps = small_matrix ? 16 : 8;
-  const std::vector<u32> warp_counts_ = small_matrix ? std::vector<u32>{16, 12, 8} : std::vector<u32>{8};
+  static constexpr int size = Chain::matrix_size;
+  static constexpr u32 most_warps = size == 4 ? 16 : 8;  // the 8 x 8 matrices gain nothing from more
+  static constexpr u32 schedulers = 4;
 
  public:
-  explicit Lyra2Pipeline(const Card& card)
-      : slots_(std::clamp(card.shared_bytes / slot_bytes, 1U, 4U)), shared_bytes_(slots_ * slot_bytes) {
-    if (Chain::ends_with_groestl && shared_bytes_ + DeviceGroestl::shared_bytes <= card.shared_bytes) {
-      shared_bytes_ += DeviceGroestl::shared_bytes;
-    } else if (Chain::ends_with_groestl) {
+  explicit Lyra2Pipeline(const Card& card) {
+    using Full = FullSlot<size>;
+    const u32 full_slots = card.shared_bytes / Full::bytes;
+    if constexpr (size == 4) {
+      if (full_slots < schedulers) add<SlotOf<8, size>>(card, "four threads a matrix", {16, 8});
+      add<Full>(card, "one thread a matrix", {16, 12, 8});
+    } else {
+      if (full_slots < 2) add<SlotOf<8, size, 2>>(card, "a quarter in shared memory", {8});
+      if (full_slots < 3) add<SlotOf<8, size, 4>>(card, "half in shared memory", {8});
+      add<Full>(card, "all in shared memory", {8});
+    }
+    // The default is the first whose far columns all stay in the L2 cache.
+    const auto cache_bytes = size_t(device_attribute(cudaDevAttrL2CacheSize, card.device));
+    std::ranges::rotate(variants_, std::ranges::find_if(variants_, [&](const Variant& variant) {
+                          return variant.far_pieces * sizeof(ulonglong2) <= cache_bytes;
+                        }));
+    if (std::ranges::any_of(variants_, &Variant::leaves_groestl)) {
       groestl_blocks_ = resident_blocks(card, finish_with_groestl<>, groestl_threads, DeviceGroestl::shared_bytes);
     }
-    blocks_ = resident_blocks(card, search_lyra2<Chain, most_warps>, 32 * most_warps, shared_bytes_);
   }
 
   [[nodiscard]] BatchShape shape() const override {
-    BatchShape shape{.granularity = u64{blocks_} * threads_of(0)};
+    BatchShape shape{.granularity = u64{variants_[0].blocks} * variants_[0].threads};
     if (groestl_blocks_ != 0) {
       shape.default_most = u64{1} << 24;
       shape.scratch_bytes_per_nonce = sizeof(Words<u32>);
@@ -53,31 +63,69 @@ class Lyra2Pipeline final : public CudaPipeline {
 
   [[nodiscard]] std::vector<std::string> variants() const override {
     std::vector<std::string> names;
-    for (const u32 warps : warp_counts_) names.push_back(std::to_string(warps) + " warps");
+    for (const Variant& variant : variants_) names.push_back(variant.name);
     return names;
   }
 
   void launch(const CudaBatch& batch) override {
-    const u32 threads = threads_of(batch.variant);
+    const Variant& variant = variants_[batch.variant];
     const u32 target = std::get<Target>(batch.work.goal).top_word();
-    auto* unfinished = groestl_blocks_ != 0 ? static_cast<uint4*>(batch.scratch) : nullptr;
-    search_lyra2<Chain, most_warps>
-        <<<std::min(blocks_, blocks_for(batch.count, threads)), threads, shared_bytes_, batch.stream>>>(
-            Chain(batch.work.message), u32(batch.first), batch.count, target, batch.hits, slots_, unfinished);
-    if (groestl_blocks_ != 0) {
+    auto* unfinished = variant.leaves_groestl ? static_cast<uint4*>(batch.scratch) : nullptr;
+    const u32 blocks = std::min(variant.blocks, blocks_for(batch.count, variant.threads));
+    variant.kernel<<<blocks, variant.threads, variant.shared_bytes, batch.stream>>>(
+        Chain(batch.work.message), u32(batch.first), batch.count, target, batch.hits, variant.slots, unfinished,
+        variant.far_columns[launches_++ % Searcher::most_in_flight].get());
+    if (variant.leaves_groestl) {
       finish_with_groestl<><<<groestl_blocks_, groestl_threads, DeviceGroestl::shared_bytes, batch.stream>>>(
           unfinished, batch.count, target, batch.hits);
     }
   }
 
  private:
-  // Whole crews only.
-  [[nodiscard]] u32 threads_of(size_t variant) const { return 32 * (warp_counts_[variant] / slots_ * slots_); }
+  struct Variant {
+    std::string name;
+    void (*kernel)(Chain, u32, u32, u32, HitQueue*, u32, uint4*, ulonglong2*) = nullptr;
+    u32 slots = 0;
+    u32 threads = 0;
+    u32 shared_bytes = 0;
+    u32 blocks = 0;
+    size_t far_pieces = 0;
+    bool leaves_groestl = false;  // to a kernel of its own
+    std::array<DeviceArray<ulonglong2>, Searcher::most_in_flight> far_columns;
+  };
 
-  u32 slots_;
-  u32 shared_bytes_;
-  u32 blocks_ = 0;
+  template <class Slot>
+  void add(const Card& card, const std::string& layout, std::initializer_list<u32> warp_counts) {
+    for (const u32 warps : warp_counts) {
+      Variant variant{.kernel = search_lyra2<Chain, Slot, most_warps>,
+                      .slots = std::clamp(card.shared_bytes / Slot::bytes, 1U, schedulers)};
+      variant.threads = 32 * (warps / variant.slots * variant.slots);  // whole crews only
+      variant.name = layout + ", " + std::to_string(variant.threads / 32) + " warps";
+      variant.shared_bytes = variant.slots * Slot::bytes;
+      if (Chain::ends_with_groestl) {
+        variant.leaves_groestl = variant.shared_bytes + DeviceGroestl::shared_bytes > card.shared_bytes;
+        if (!variant.leaves_groestl) variant.shared_bytes += DeviceGroestl::shared_bytes;
+      }
+      variant.blocks = resident_blocks(card, variant.kernel, variant.threads, variant.shared_bytes);
+      variant.far_pieces = size_t{Slot::far_pieces} * variant.slots * variant.blocks;
+      if (variant.far_pieces != 0) make_far_room(variant);
+      variants_.push_back(std::move(variant));
+    }
+  }
+
+  static void make_far_room(Variant& variant) {
+    for (DeviceArray<ulonglong2>& columns : variant.far_columns) {
+      columns = device_array<ulonglong2>(variant.far_pieces);
+    }
+    // A small card has just this much L1 cache left. A large one that imitates it must have no more.
+    check(cudaFuncSetAttribute(variant.kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                               cudaSharedmemCarveoutMaxShared),
+          "loading a kernel");
+  }
+
+  std::vector<Variant> variants_;
   u32 groestl_blocks_ = 0;  // none, unless Groestl has a kernel of its own
+  size_t launches_ = 0;
 };
 
 }  // namespace warpminer

@@ -1,21 +1,21 @@
-// Lyra2 with four threads to a hash, for the 8 x 8 matrices: at 6 kB each, too few fit in shared memory to give every
-// thread its own. A thread owns one column of the sponge's 4 x 4 state, and so three words of every cell.
+// Lyra2 with four threads to a hash, where too few matrices fit in shared memory to give every thread its own. A thread
+// owns one column of the sponge's 4 x 4 state, and so three words of every cell.
 #pragma once
 
 #include "algos/primitives/lyra2.hpp"
 
 namespace warpminer::lyra2 {
 
+// The word of the thread `columns` to the right, within the four.
+WARPMINER_DEVICE u64 from_right(u64 word, u32 columns) {
+  return __shfl_sync(~0U, word, (threadIdx.x + columns) % 4, 4);
+}
+
 struct QuadSponge {
   using Rate = Cell<u64, 3>;
 
   u64 a, b, c, d;
   u32 first = 0;  // of the state's first word, fetched before it travels home; dropped where nothing reads it
-
-  // The word of the thread `columns` to the right, within the four.
-  WARPMINER_DEVICE static u64 from_right(u64 word, u32 columns) {
-    return __shfl_sync(~0U, word, (threadIdx.x + columns) % 4, 4);
-  }
 
   // A mix finishes b last, so b stays put and the other rows travel while it is computed.
   WARPMINER_DEVICE void round() {
@@ -39,39 +39,82 @@ struct QuadSponge {
   [[nodiscard]] WARPMINER_DEVICE Rate rate() const { return {{a, b, c}}; }
 
   [[nodiscard]] WARPMINER_DEVICE u32 first_word() const { return first; }
+
+  [[nodiscard]] WARPMINER_DEVICE u32 word_at(u32 index) const {
+    const u64 word = index < 8 ? (index < 4 ? a : b) : (index < 12 ? c : d);
+    return __shfl_sync(~0U, u32(word), int(index), 4);
+  }
 };
 
-// A thread's quarter of a matrix in shared memory. One warp has nothing to do while it waits for a load, so no load is
-// used before the next round is over, and the previous row is also kept in registers.
-template <int size>
-class QuadMatrix {
+// A thread's quarter of the first `near` columns of a matrix, in shared memory.
+template <int size, int near>
+class QuadCells {
  public:
   static constexpr int unrolled_columns = size;
   using Value = Cell<u64, 3>;
 
   // `words` is this thread's first; the warp's threads take turns.
-  WARPMINER_DEVICE explicit QuadMatrix(u64* words) : words_(words) {}
+  WARPMINER_DEVICE explicit QuadCells(u64* words) : words_(words) {}
+
+ protected:
+  [[nodiscard]] WARPMINER_DEVICE Value load(u32 row, int column) const {
+    const u64* at = place(row, column);
+    return {{at[0], at[32], at[64]}};
+  }
+
+  WARPMINER_DEVICE void store(u32 row, int column, const Value& cell) {
+    WARPMINER_UNROLL
+    for (int i = 0; i < 3; i++) place(row, column)[32 * i] = cell[i];
+  }
+
+  // Each thread also reads and writes the words after its own, which are its neighbour's. That is quicker than sending
+  // the rate there.
+  [[nodiscard]] WARPMINER_DEVICE Value load_shifted(u32 row, int column) const {
+    const u64* at = place(row, column);
+    return {{at[word_after(0)], at[word_after(1)], at[word_after(2)]}};
+  }
+
+  WARPMINER_DEVICE void store_shifted(u32 row, int column, const Value& cell, const Value& change) {
+    WARPMINER_UNROLL
+    for (int i = 0; i < 3; i++) place(row, column)[word_after(i)] = cell[i] ^ change[i];
+  }
+
+ private:
+  [[nodiscard]] WARPMINER_DEVICE u64* place(u32 row, int column) const {
+    return words_ + (row * near + column) * 3 * 32;
+  }
+
+  // Where the word after this thread's word i lies. A cell's last word is followed by its first.
+  WARPMINER_DEVICE static int word_after(int i) { return 32 * i + (threadIdx.x % 4 < 3 ? 1 : (i < 2 ? 32 : -64) - 3); }
+
+  u64* words_;
+};
+
+// A matrix in shared memory. One warp has nothing to do while it waits for a load, so no load is used before the next
+// round is over, and the previous row is also kept in registers.
+template <int size>
+class QuadMatrix : public QuadCells<size, size> {
+ public:
+  using Value = Cell<u64, 3>;
+  using QuadCells<size, size>::QuadCells;
 
   [[nodiscard]] WARPMINER_DEVICE Value load_previous(int /*row*/, int column) const { return previous_[column]; }
 
   WARPMINER_DEVICE Value load_partner(u32 row, int column) {
-    const Value cell = column == 0 ? load(row, 0) : next_partner_;
-    shifted_ = load_shifted(row, column);
-    if (column + 1 < size) next_partner_ = load(row, column + 1);
+    const Value cell = column == 0 ? this->load(row, 0) : next_partner_;
+    shifted_ = this->load_shifted(row, column);
+    if (column + 1 < size) next_partner_ = this->load(row, column + 1);
     return cell;
   }
 
-  // Each thread updates the words after its own, which are its neighbour's. That is quicker than sending the rate
-  // there.
   WARPMINER_DEVICE void mix_in_shifted(u32 row, int column, const Value& /*own*/, const Value& rate) {
     __syncwarp();
-    WARPMINER_UNROLL
-    for (int i = 0; i < 3; i++) place(row, column)[word_after(i)] = shifted_[i] ^ rate[i];
+    this->store_shifted(row, column, shifted_, rate);
     __syncwarp();
   }
 
   WARPMINER_DEVICE void fill(int row, int column, const Value& cell) {
-    store(row, column, cell);
+    this->store(row, column, cell);
     filled_[column] = cell;
   }
 
@@ -85,34 +128,11 @@ class QuadMatrix {
   WARPMINER_DEVICE void mix_in(int row, int column, const Value& cell) {
     const int late_column = (column + size - 1) % size;
     previous_[late_column] = late_.stored ^ late_.change;
-    store(late_.row, late_column, previous_[late_column]);
-    late_ = {row, load(row, column), cell};
+    this->store(late_.row, late_column, previous_[late_column]);
+    late_ = {row, this->load(row, column), cell};
   }
 
  private:
-  [[nodiscard]] WARPMINER_DEVICE u64* place(u32 row, int column) const {
-    return words_ + (row * size + column) * 3 * 32;
-  }
-
-  [[nodiscard]] WARPMINER_DEVICE Value load(u32 row, int column) const {
-    const u64* at = place(row, column);
-    return {{at[0], at[32], at[64]}};
-  }
-
-  // Where the word after this thread's word i lies. A cell's last word is followed by its first.
-  WARPMINER_DEVICE static int word_after(int i) { return 32 * i + (threadIdx.x % 4 < 3 ? 1 : (i < 2 ? 32 : -64) - 3); }
-
-  [[nodiscard]] WARPMINER_DEVICE Value load_shifted(u32 row, int column) const {
-    const u64* at = place(row, column);
-    return {{at[word_after(0)], at[word_after(1)], at[word_after(2)]}};
-  }
-
-  WARPMINER_DEVICE void store(u32 row, int column, const Value& cell) {
-    WARPMINER_UNROLL
-    for (int i = 0; i < 3; i++) place(row, column)[32 * i] = cell[i];
-  }
-
-  u64* words_;
   std::array<Value, size> previous_{};
   std::array<Value, size> filled_{};
   Value next_partner_{};
@@ -138,15 +158,15 @@ WARPMINER_DEVICE void transpose_quads(std::array<u64, 16>& words, u64* shared) {
   __syncwarp();
 }
 
-// fill_and_wander() for the 32 sponges of a warp, eight at a time.
-template <Variant variant>
-WARPMINER_DEVICE void fill_and_wander_in_quads(Sponge<u64>& sponge, u64* shared) {
+// fill_and_wander() for the 32 sponges of a warp, eight at a time. Only a split matrix takes `far`.
+template <Variant variant, class Matrix>
+WARPMINER_DEVICE void fill_and_wander_in_quads(Sponge<u64>& sponge, u64* shared, auto*... far) {
   std::array<u64, 16>& s = sponge.s;
   transpose_quads(s, shared);
   WARPMINER_ROLLED
   for (int turn = 0; turn < 4; turn++) {
     QuadSponge quad{s[0], s[4], s[8], s[12]};
-    QuadMatrix<variant.size> matrix(shared + threadIdx.x % 32);
+    Matrix matrix(shared + threadIdx.x % 32, (far + threadIdx.x % 32)...);
     fill_and_wander<variant>(quad, matrix);
     s = {s[1], s[2], s[3], quad.a, s[5], s[6], s[7], quad.b, s[9], s[10], s[11], quad.c, s[13], s[14], s[15], quad.d};
   }

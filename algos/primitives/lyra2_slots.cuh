@@ -1,12 +1,25 @@
-// Lyra2 on a GPU, one thread to a hash, with its matrices in slots of shared memory that the warps pass round.
-// A slot holds a warp's 32 small matrices or 8 large ones.
+// Lyra2 on a GPU, for a warp of hashes, with their matrices in slots of shared memory that the warps pass round.
 #pragma once
 
-#include "algos/primitives/lyra2_quad.cuh"
+#include "algos/primitives/lyra2_split.cuh"
 
 namespace warpminer {
 
-constexpr u32 slot_bytes = 48 << 10;
+// What a slot holds: 32 small matrices, a thread to each, or 8 of either size, four threads to each. The columns that
+// are not near lie in device memory.
+template <u32 matrices, int matrix_size, int near_columns = matrix_size>
+struct SlotOf {
+  static constexpr int size = matrix_size;
+  static constexpr int near = near_columns;
+  static constexpr bool in_quads = matrices == 8;
+  static constexpr u32 column_bytes = matrices * size * sizeof(lyra2::Cell<u64, 12>);
+  static constexpr u32 bytes = near_columns * column_bytes;
+  static constexpr u32 far_pieces = (size - near_columns) * column_bytes / sizeof(ulonglong2);
+};
+
+// Of 48 kB at either size, and the fastest where there is room for four.
+template <int size>
+using FullSlot = SlotOf<size == 4 ? 32 : 8, size>;
 
 // A warp's turns with its slot. The warps form crews, one warp to each slot, and a crew takes all the slots at once:
 // that keeps its warps in the same code, where a dozen warps on their own would overflow the instruction cache.
@@ -30,8 +43,10 @@ class SlotRing {
   WARPMINER_DEVICE void acquire() const { meet(crew_); }
   WARPMINER_DEVICE void release() const { meet(next_); }
 
+  [[nodiscard]] WARPMINER_DEVICE u32 slot() const { return slot_; }
+
   template <class T>
-  [[nodiscard]] WARPMINER_DEVICE T* memory() const {
+  [[nodiscard]] WARPMINER_DEVICE T* memory(u32 slot_bytes) const {
     extern __shared__ ulonglong2 slots[];
     return reinterpret_cast<T*>(slots + slot_ * (slot_bytes / sizeof(ulonglong2)));
   }
@@ -72,17 +87,21 @@ struct SharedCells {
   }
 };
 
-// Every thread of the block must call this equally often.
-template <lyra2::Variant variant>
-WARPMINER_DEVICE std::array<u32, 8> lyra2_in_slot(const SlotRing& ring, const std::array<u32, 8>& input) {
+// Every thread of the block must call this equally often. `far` has room for the far columns of all its slots.
+template <lyra2::Variant variant, class Slot>
+WARPMINER_DEVICE std::array<u32, 8> lyra2_in_slot(const SlotRing& ring, const std::array<u32, 8>& input,
+                                                  ulonglong2* far = nullptr) {
   return on_wide_words(input, [&](const std::array<u64, 4>& wide) {
     lyra2::Sponge<u64> sponge = lyra2::absorb_input<variant>(wide);
     ring.acquire();
-    if constexpr (variant.size == 4) {
-      lyra2::PlainMatrix<SharedCells> matrix{{ring.memory<ulonglong2>() + threadIdx.x % 32}};
-      lyra2::fill_and_wander<variant>(sponge, matrix);
+    if constexpr (Slot::far_pieces != 0) {
+      lyra2::fill_and_wander_in_quads<variant, lyra2::SplitQuadMatrix<variant.size, Slot::near>>(
+          sponge, ring.memory<u64>(Slot::bytes), far + ring.slot() * Slot::far_pieces);
+    } else if constexpr (Slot::in_quads) {
+      lyra2::fill_and_wander_in_quads<variant, lyra2::QuadMatrix<variant.size>>(sponge, ring.memory<u64>(Slot::bytes));
     } else {
-      lyra2::fill_and_wander_in_quads<variant>(sponge, ring.memory<u64>());
+      lyra2::PlainMatrix<SharedCells> matrix{{ring.memory<ulonglong2>(Slot::bytes) + threadIdx.x % 32}};
+      lyra2::fill_and_wander<variant>(sponge, matrix);
     }
     ring.release();
     return lyra2::squeeze<variant>(sponge);

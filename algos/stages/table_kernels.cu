@@ -32,9 +32,9 @@ std::optional<StageKernel> table_kernel(Stage stage) {
     case Stage::gost:
       return kernel_of<GostForm, GostTables>();
     case Stage::lyra2_v2:
-      return kernel_of<Lyra2v2Form, Lyra2Slots, 512, Warps::taking_turns>();
+      return kernel_of<Lyra2v2Form, Lyra2Slots<Lyra2v2Form::Slot>, 512, Warps::taking_turns>();
     case Stage::lyra2_re_halves:
-      return kernel_of<Lyra2reHalvesForm, Lyra2Slots, 256, Warps::taking_turns>();
+      return kernel_of<Lyra2reHalvesForm, Lyra2Slots<Lyra2reHalvesForm::Slot>, 256, Warps::taking_turns>();
     default:
       return {};
   }
