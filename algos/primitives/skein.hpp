@@ -42,7 +42,7 @@ struct Keys {
 };
 
 // One block of UBI: Threefish-512 under the key `h`, fed forward. `position` counts message bytes to the block's end.
-template <Pace pace = Pace::full, u64 moved_rotations = 0, class W>
+template <Pace pace = Pace::full, u64 moved_rotations = 0, bool unrolled = false, class W>
 WARPMINER_INLINE Block<W> compress(const Block<W>& h, const Block<W>& message, u64 position, u64 flags) {
   constexpr std::array<int, 32> rotations{46, 36, 19, 37, 33, 27, 14, 42, 17, 49, 36, 39, 44, 9,  54, 56,
                                           39, 30, 34, 24, 13, 50, 10, 17, 25, 29, 39, 43, 8,  35, 56, 22};
@@ -56,7 +56,7 @@ WARPMINER_INLINE Block<W> compress(const Block<W>& h, const Block<W>& message, u
 
   Block<W> v = message;
   // Unrolled, this would push the other stages of a fused chain out of a GPU's instruction cache.
-  WARPMINER_ROLLED
+  WARPMINER_UNROLL_BY(unrolled ? 9 : 1)
   for (int done = 0; done < 72; done += 8) {
     WARPMINER_UNROLL
     for (int round = 0; round < 8; round++) {

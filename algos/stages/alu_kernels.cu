@@ -82,7 +82,7 @@ std::optional<StageKernel> alu_kernel(Stage stage) {
 }
 
 StageKernel skein_sha256_kernel() {
-  return kernel_of<SkeinSha256Form, NoDeviceTables, 512, Warps::free, Place::alone>();
+  return kernel_of<SkeinSha256Form, NoDeviceTables, 512, Warps::in_step, Place::alone>();
 }
 
 void sort_into_sides(DeviceBuffers buffers, u32 count, u8 mask, const std::array<BufferList, 2>& sides,

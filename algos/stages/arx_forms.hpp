@@ -9,6 +9,7 @@
 #include "algos/primitives/sha512.hpp"
 #include "algos/primitives/skein.hpp"
 #include "algos/stages/form.hpp"
+#include "algos/stages/stage.hpp"
 
 namespace warpminer::stages {
 
@@ -65,9 +66,14 @@ struct SkeinForm : HeaderForm<64, 0> {
 
   template <class W>
   WARPMINER_INLINE Words<W> operator()(NoTables /*tables*/, const Input<W>& words) const {
-    return on_wide_words(first_words<16>(words), [&]<class Wide>(const skein::Block<Wide>& wide) {
-      const auto h = skein::compress<Pace::full, moved_rotations>(splat_each<Wide>(start), wide, length, flags);
-      return skein::compress<Pace::full, moved_rotations>(h, {}, 8,
+    return hash<moved_rotations, false>(first_words<16>(words), length, flags);
+  }
+
+  template <u64 moved, bool unrolled, class W>
+  [[nodiscard]] WARPMINER_INLINE Words<W> hash(const Words<W>& block, u64 position, u64 block_flags) const {
+    return on_wide_words(block, [&]<class Wide>(const skein::Block<Wide>& wide) {
+      const auto h = skein::compress<Pace::full, moved, unrolled>(splat_each<Wide>(start), wide, position, block_flags);
+      return skein::compress<Pace::full, moved, unrolled>(h, {}, 8,
                                                           skein::output_type | skein::first_block | skein::last_block);
     });
   }
@@ -146,25 +152,35 @@ struct Sha256Form : BufferForm {
     sha2::rounds<0, 16, pipe, 2>(v, w);
     WARPMINER_ROLLED
     for (int later = 0; later < 48; later += 16) sha2::rounds<16, 32, pipe>(v, w, later);
-    const sha2::State<W> middle = add_words(v, splat_each<W>(sha2::initial_state));
+    return finish<false>(add_words(v, splat_each<W>(sha2::initial_state)));
+  }
 
-    v = middle;
-    WARPMINER_ROLLED
+  template <bool unrolled, class W>
+  [[nodiscard]] WARPMINER_INLINE sha2::State<W> finish(const sha2::State<W>& middle) const {
+    sha2::State<W> v = middle;
+    WARPMINER_UNROLL_BY(unrolled ? 7 : 1)
     for (int done = 0; done < 56; done += 8) eight_last_steps(v, done);
     eight_last_steps(v, 56);  // outside the loop, where the compiler cuts it to the words that are used
     return swap_each(add_words(middle, v));
   }
 };
 
-// The whole chain `skein sha256`, which is too quick to go through device memory.
+// The whole chain `skein sha256`, which is too quick to go through device memory. It is unrolled, so that the header's
+// padding and the key schedule fold away, and its warps must then keep in step for the instruction cache.
 struct SkeinSha256Form : SkeinForm {
+  static constexpr u64 more_moved = moved_rotations | rotations_by({9, 33, 37, 44, 46});
+
   Sha256Form second;
 
   explicit SkeinSha256Form(ByteView header) : SkeinForm(header), second(header) {}
 
-  WARPMINER_INLINE sha2::State<u32> operator()(NoTables tables, const Input<u32>& words) const {
-    const Input<u32> rest_of_header = join_words(first_words<4>(words), std::array<u32, 18>{});
-    return second(tables, input_with_buffer(second, SkeinForm::operator()(tables, rest_of_header)));
+  WARPMINER_INLINE sha2::State<u32> operator()(NoTables /*tables*/, const Input<u32>& words) const {
+    const Words<u32> rest_of_header = join_words(first_words<4>(words), std::array<u32, 12>{});
+    const Words<u32> digest =
+        hash<more_moved, true>(rest_of_header, header_size, skein::message_type | skein::last_block);
+    sha2::State<u32> middle = splat_each<u32>(sha2::initial_state);
+    sha2::compress<Pipe::multiplier, 2>(middle, swap_each(digest));
+    return second.finish<true>(middle);
   }
 };
 
