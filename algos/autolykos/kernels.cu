@@ -4,8 +4,11 @@
 // Searching: a thread does the three compressions of its own nonce. Between them two threads fetch each element in one
 // request, and each adds up one half of both their sums. Bound: the number of random reads that the memory serves,
 // which leaves more than half of the arithmetic to a build of the next table.
+#include <limits>
+
 #include "algos/autolykos/kernels.hpp"
 #include "algos/dag/quarters.cuh"
+#include "algos/dag/search.hpp"
 
 namespace warpminer::autolykos {
 namespace {
@@ -15,12 +18,27 @@ using dag::whole_warp;
 constexpr u32 threads = 128;
 constexpr u32 chunk_elements = 2 * dag::CheckedTable::chunk_items;
 
+// Blocks that start beside a search land wherever its blocks end, and so in heaps. Therefore a whole card of them
+// starts, and the first few on each multiprocessor stay. The others wait while the search makes room everywhere.
+WARPMINER_DEVICE bool wins_seat(BuildClaims& claims, u32 seats) {
+  constexpr long long search_block_clocks = 200'000;  // on an H200
+  u32 multiprocessor = 0;
+  asm("mov.u32 %0, %%smid;" : "=r"(multiprocessor));
+  u32& taken = claims.seats[multiprocessor % claims.seats.size()];
+  if (__syncthreads_or(threadIdx.x == 0 && atomicAdd(&taken, 1) < seats) != 0) return true;
+  for (const long long start = clock64(); clock64() - start < search_block_clocks;) {
+  }
+  return false;
+}
+
 // With no more registers than the search has, so that its block fits wherever one of those ends.
-__global__ __launch_bounds__(threads, 8) void build_table(const TableBuild build) {
+__global__ __launch_bounds__(threads, 8) void build_table(const TableBuild build, u32 seats) {
+  if (!wins_seat(*build.claims, seats)) return;
   auto* const halves = reinterpret_cast<ulonglong2*>(build.table);
   const u32 first = 2 * build.run.first_item;
   const u32 end = 2 * build.run.end_item;
-  for (u32 index = first + blockIdx.x * threads + threadIdx.x; index < end; index += gridDim.x * threads) {
+  const auto next_index = [&] { return first + dag::claim_for_warp(&build.claims->elements) + threadIdx.x % 32; };
+  for (u32 index = next_index(); index < end; index = next_index()) {
     const Number value = element<Pipe::multiplier>(index, build.height);
     halves[2 * index] = {value[0], value[1]};
     halves[2 * index + 1] = {value[2], value[3]};
@@ -90,13 +108,11 @@ __global__ __launch_bounds__(threads, 8) void search_table(const TableSearch sea
 
 }  // namespace
 
-void launch_build(const TableBuild& build, cudaStream_t stream) {
-  const u32 blocks = blocks_for(2 * (build.run.end_item - build.run.first_item), threads);
-  build_table<<<blocks, threads, 0, stream>>>(build);
-}
-
-void launch_side_build(const TableBuild& build, const Card& card, cudaStream_t stream) {
-  build_table<<<card.multiprocessors, threads, 0, stream>>>(build);
+void launch_build(const TableBuild& build, Building how, const Card& card, cudaStream_t stream) {
+  // A build slows the search by about a tenth, with one block a multiprocessor or with two, and two end sooner.
+  const u32 seats = how == Building::beside_search ? 2 : std::numeric_limits<u32>::max();
+  check(cudaMemsetAsync(build.claims, 0, sizeof(BuildClaims), stream), "building the table");
+  build_table<<<resident_blocks(card, build_table, threads), threads, 0, stream>>>(build, seats);
 }
 
 void launch_search(const TableSearch& search, cudaStream_t stream) {

@@ -7,10 +7,17 @@
 
 namespace warpminer::autolykos {
 
+// How the blocks of one build divide it.
+struct BuildClaims {
+  u32 elements;
+  std::array<u32, 256> seats;  // by multiprocessor
+};
+
 struct TableBuild {
   dag::Item* table;
   dag::CheckedTable::Run run;
   u32 height;
+  BuildClaims* claims;  // on the device, and used by no other stream
 };
 
 struct TableSearch {
@@ -24,11 +31,9 @@ struct TableSearch {
   HitQueue* hits;
 };
 
-// With the whole card.
-void launch_build(const TableBuild& build, cudaStream_t stream);
+enum class Building : u8 { alone, beside_search };
 
-// With one warp for each scheduler, beside a search.
-void launch_side_build(const TableBuild& build, const Card& card, cudaStream_t stream);
+void launch_build(const TableBuild& build, Building how, const Card& card, cudaStream_t stream);
 
 void launch_search(const TableSearch& search, cudaStream_t stream);
 u32 resident_searches(const Card& card);

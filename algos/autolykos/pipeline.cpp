@@ -39,7 +39,7 @@ class TablePipeline final : public CudaPipeline {
     CheckedTable& memory = present_->memory;
     Preparation done;
     if (!memory.is_written()) {
-      launch_build(take(*present_, std::max(card_.multiprocessors / 12, 1U)), builder_.get());
+      build(*present_, std::max(card_.multiprocessors / 12, 1U), Building::alone);
       builder_.wait(building);
     }
     if (memory.is_written() && !memory.is_ready()) {
@@ -106,8 +106,9 @@ class TablePipeline final : public CudaPipeline {
     if (memory) table = {std::move(*memory), elements, height};
   }
 
-  TableBuild take(BlockTable& table, u32 chunks) {
-    return {table.memory.items(), table.memory.take(chunks, builder_.get()), table.height};
+  void build(BlockTable& table, u32 chunks, Building how) {
+    const CheckedTable::Run run = table.memory.take(chunks, builder_.get());
+    launch_build({table.memory.items(), run, table.height, claims_.get()}, how, card_, builder_.get());
   }
 
   // The runs in flight must last until the next batch is queued, however large -i makes this one.
@@ -115,7 +116,7 @@ class TablePipeline final : public CudaPipeline {
     for (const Event& run_done : runs_) {
       if (!next_ || next_->memory.is_written()) return;
       if (!has_happened(run_done)) continue;
-      launch_side_build(take(*next_, 1 + (batch >> 25)), card_, builder_.get());
+      build(*next_, 1 + (batch >> 25), Building::beside_search);
       check(cudaEventRecord(run_done.get(), builder_.get()), building);
     }
   }
@@ -136,6 +137,7 @@ class TablePipeline final : public CudaPipeline {
   Card card_;
   Growth growth_;
   bool builds_ahead_;
+  DeviceArray<BuildClaims> claims_ = device_array<BuildClaims>(1);
   WaitedStream builder_{make_urgent_stream()};
   std::array<Event, 3> runs_{make_sleeping_event(), make_sleeping_event(), make_sleeping_event()};
   std::minstd_rand random_{std::random_device()()};

@@ -5,6 +5,7 @@ Usage: bench/rig/coins.py [CHECK...]. WARPMINER_BUILD names the build folder, bu
 """
 
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -146,32 +147,42 @@ def quantus_jobs() -> None:
 class StrictErgoPool(mock_ergo.ErgoPool):  # type: ignore[misc]
     """Refuses late shares, and hashes none while it is timed."""
 
+    def __init__(self) -> None:
+        self.came: dict[Any, float] = {}
+        super().__init__(2**27)  # not so many shares that the miner holds some back
+
     def judge(self, share: Any) -> str | None:
+        self.came[share] = time.monotonic()
         return None if share.job == self.job else "stale share"
+
+    def hashes_up_to(self, share: Any) -> int:
+        return int(share.nonce[len(self.prefix) :], 16)
 
 
 def ergo_blocks() -> None:
     """One whole block of 30 s, between two changes, on a card that holds two tables. One card searches a job's nonces
-    in order, so its last accepted share shows how many were paid for. That overstates the loss by the gap between two
-    shares. The measure is the rate of the block's last 10 s, in which no table is built."""
+    in order, so a share of the block's last seconds shows how much later it came than it was due. That lag is all that
+    the block has lost, late work included. The measure is the rate of the last 10 s, in which no table is built."""
     block_seconds, port = 30, harness.free_port()
     (idle_megabytes,) = nvidia_smi("memory.used")
     options = ["--user=me", "-d", 0, "-b", 0, "--http", port]
-    with closing(StrictErgoPool(2**26)) as pool, harness.Miner("-a", "autolykos2", "-o", pool.url, *options) as miner:
+    with closing(StrictErgoPool()) as pool, harness.Miner("-a", "autolykos2", "-o", pool.url, *options) as miner:
         pool.wait_for_shares()
         time.sleep(11)  # for the next table
         job, start = pool.new_job(pool.height + 1), time.monotonic()
         time.sleep(block_seconds - 1)
         rate = card_status(port)["counted_rate"]
-        (used_megabytes,) = nvidia_smi("memory.used")
         time.sleep(start + block_seconds - time.monotonic())
         pool.wait_for_shares(job=pool.new_job(pool.height + 1))
+        (used_megabytes,) = nvidia_smi("memory.used")
         card = card_status(port)
     for line in miner.matches(r"(built the|paused for) .*"):
         print("    ", line[0])
     shares = [share for share in pool.accepted if share.job == job]
-    hashes = max(int(share.nonce[len(pool.prefix) :], 16) for share in shares)
-    report.at_most(f"ergo: lost for a block, at {rate / 1e6:.1f} MH/s", block_seconds - hashes / rate, 0.7, "s")
+    last = [share for share in shares if pool.came[share] > start + block_seconds - 5]
+    lag = statistics.mean(pool.came[share] - start - pool.hashes_up_to(share) / rate for share in last)
+    report.at_most(f"ergo: lost for a block, at {rate / 1e6:.1f} MH/s", lag, 0.7, "s")
+    hashes = max(map(pool.hashes_up_to, shares))
     due = hashes * pool.b / 2**256
     report.at_most(f"ergo: {len(shares)} shares for {due:.0f} due, in deviations", abs(len(shares) - due) / due**0.5, 4)
     height, message = pool.jobs[job]

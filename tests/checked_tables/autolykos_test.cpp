@@ -136,11 +136,13 @@ TEST(GpuAutolykos, TakesNoSecondTableUnlessItMay) {
 
 TEST(GpuAutolykos, OnlyASpoiledChunkIsBuiltAgainAndNotForEver) {
   REQUIRE_GPU();
-  CheckedTable table = CheckedTable::allocate(open_card(0), 2 * CheckedTable::chunk_items + 16).value();
+  const Card card = open_card(0);
+  CheckedTable table = CheckedTable::allocate(card, 2 * CheckedTable::chunk_items + 16).value();
+  const DeviceArray<BuildClaims> claims = device_array<BuildClaims>(1);
   const WaitedStream stream;
   const auto build = [&] {
     const CheckedTable::Run run = table.take(9, stream.get());
-    launch_build({table.items(), run, 7}, stream.get());
+    launch_build({table.items(), run, 7, claims.get()}, Building::beside_search, card, stream.get());
     return run.end_item - run.first_item;
   };
   const auto spoil = [&] { cudaMemsetAsync(table.items() + table.size() - 1, 0, 4, stream.get()); };
