@@ -19,6 +19,11 @@ struct Coin {
   [[nodiscard]] Hit verify(const Work& work, u64 nonce, ByteView cache) const;
 };
 
+// A card tries ProgPoW's launch shapes for so long, as they all run alike until its clock has fallen to its power
+// limit.
+constexpr double seconds_a_shape = 1;
+constexpr u32 most_shapes = 3;
+
 std::unique_ptr<Searcher> cuda_searcher(const Coin& coin, const CudaSetup& setup);
 
 }  // namespace warpminer::ethash

@@ -34,6 +34,7 @@ Algorithm of_coin(Algorithm algorithm) {
   algorithm.cpu = [](InstructionSet /*set*/) { return make_light_searcher(decltype(verify){}); };
   algorithm.cuda = WARPMINER_IF_CUDA([](const CudaSetup& setup) { return ethash::cuda_searcher(coin, setup); });
   algorithm.compiles_kernels = coin.progpow.has_value();
+  algorithm.tuning_seconds = coin.progpow ? ethash::most_shapes * ethash::seconds_a_shape : 0;
   return algorithm;
 }
 

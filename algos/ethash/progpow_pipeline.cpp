@@ -36,11 +36,14 @@ class ProgpowPipeline final : public DatasetPipeline {
   [[nodiscard]] std::vector<std::string> variants() const override {
     std::vector<std::string> names;
     for (const KernelShape& shape : shapes_) {
-      names.push_back(fmt::format("{} a thread, {}", shape.hashes == 1 ? "one hash" : "two hashes",
+      names.push_back(fmt::format("{} threads with {} each, {}", shape.threads,
+                                  shape.hashes == 1 ? "one hash" : "two hashes",
                                   shape.table_copies == 1 ? "one table" : "eight tables"));
     }
     return names;
   }
+
+  [[nodiscard]] double trial_seconds() const override { return seconds_a_shape; }
 
   void settle_on(size_t variant) override { only_variant_ = variant; }
 

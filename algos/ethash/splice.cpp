@@ -67,22 +67,16 @@ std::string chosen_kernel(std::string_view skeleton, const Rules& rules, const K
 }  // namespace
 
 std::vector<KernelShape> kernel_shapes(const Rules& rules, u32 shared_bytes) {
-  // As many threads as the card's registers hold, in equal numbers for the four schedulers.
+  // Two hashes of 32 registers leave room for 640 threads. Fewer draw less power, and may so be faster.
   const bool has_room_for_two = 2 * rules.registers <= most_registers;
-  std::vector<KernelShape> wanted{{has_room_for_two ? 2U : 1U, 1024, 8}};
-  if (!has_room_for_two) wanted.push_back({2, 640, 8});
-
-  const auto with_one_table = [&](const KernelShape& shape) {
-    return KernelShape{shape.hashes, std::min(shape.threads, (shared_bytes - table_bytes) / thread_bytes / 128 * 128),
-                       1};
+  const auto with_one_table = [&](u32 hashes, u32 threads) {
+    return KernelShape{hashes, std::min(threads, (shared_bytes - table_bytes) / thread_bytes / 128 * 128), 1};
   };
-  std::vector<KernelShape> shapes{with_one_table(wanted.front())};
-  for (const KernelShape& shape : wanted) {
-    if (shape.shared_bytes() <= shared_bytes) {
-      shapes.push_back(shape);
-    } else if (shape.hashes != shapes.front().hashes) {
-      shapes.push_back(with_one_table(shape));
-    }
+  std::vector<KernelShape> shapes{with_one_table(has_room_for_two ? 2 : 1, 1024)};
+  for (const u32 threads : has_room_for_two ? std::vector{1024U} : std::vector{640U, 512U}) {
+    const KernelShape with_eight{2, threads, 8};
+    const KernelShape shape = with_eight.shared_bytes() <= shared_bytes ? with_eight : with_one_table(2, threads);
+    if (std::ranges::count(shapes, shape) == 0) shapes.push_back(shape);
   }
   return shapes;
 }

@@ -15,6 +15,7 @@ struct KernelShape {
   u32 table_copies;
 
   [[nodiscard]] u32 shared_bytes() const { return table_copies * table_bytes + threads * thread_bytes; }
+  bool operator==(const KernelShape&) const = default;
 };
 
 // Those worth timing on a card whose blocks get this much shared memory. The first takes no more than a GeForce has.

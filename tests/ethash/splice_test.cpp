@@ -43,6 +43,7 @@ TEST(KernelShapes, FitEveryCard) {
     if (!member.coin->progpow) continue;
     for (const u32 kilobytes : {48, 64, 96, 99, 163, 227}) {
       const std::vector<KernelShape> shapes = kernel_shapes(*member.coin->progpow, kilobytes << 10);
+      EXPECT_LE(shapes.size(), ethash::most_shapes);
       EXPECT_LE(shapes.at(0).shared_bytes(), 99 << 10);
       for (const KernelShape& shape : shapes) {
         EXPECT_LE(shape.shared_bytes(), kilobytes << 10);
