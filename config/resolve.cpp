@@ -207,7 +207,7 @@ AlertSettings alerts_despite_mistake(const Request& file, const Request& flags, 
   apply_all(of_alerts(file.general));
   override_with(of_alerts(flags.general), {}, unused);
   if (!complete_alerts(settings).empty()) settings.alerts.hook.clear();
-  return settings.command == Command::mine || settings.command == Command::demo ? settings.alerts : AlertSettings();
+  return settings.alerts_of_run();
 }
 
 }  // namespace warpminer::config

@@ -191,6 +191,11 @@ struct Settings {
 
   [[nodiscard]] bool needs_pools() const { return command == Command::mine || command == Command::check; }
 
+  // Only a run of mining sends any.
+  [[nodiscard]] AlertSettings alerts_of_run() const {
+    return command == Command::mine || command == Command::demo ? alerts : AlertSettings();
+  }
+
   // Whether another enabled pool has the same devices.
   [[nodiscard]] bool has_backup(const PoolSettings& pool) const;
 

@@ -24,15 +24,13 @@ std::string_view algorithm_of(const PoolStatus& pool) { return pool.algorithm !=
 Symptom lack_of_work(const PoolStatus& pool, const Status& status, const AlertTimes& times) {
   bool is_wanted = false;
   bool waits = false;
-  bool mines = false;
   for (const DeviceStatus& device : status.devices) {
     if (device.group != pool.group) continue;
     is_wanted |= !is_meant_to_rest(device, status) && device.state != DeviceState::failed;
     waits |= device.state == DeviceState::waiting;
-    mines |= device.state == DeviceState::mining;
   }
   const std::string group = std::to_string(pool.group_id);
-  if (mines) {
+  if (is_group_mining(status, pool.group)) {
     return {group, well, event_of(no_work, pool, fmt::format("There is work again, from {}", pool.name))};
   }
   if (!is_wanted || (pool.state == State::ready && !waits)) return {group, unknown, event_of(no_work, pool, "")};
@@ -55,10 +53,7 @@ Symptom use_of_backup(const PoolStatus& pool, const Status& status, const AlertT
     return {group, unknown, event_of(on_backup, pool, "")};
   }
   if (pool.preferred) {
-    const auto mines = [&](const DeviceStatus& one) {
-      return one.group == pool.group && one.state == DeviceState::mining;
-    };
-    const auto verdict = std::ranges::any_of(status.devices, mines) ? well : unknown;
+    const auto verdict = is_group_mining(status, pool.group) ? well : unknown;
     return {group, verdict, event_of(on_backup, pool, fmt::format("Mining is back on {}", pool.name))};
   }
 

@@ -191,8 +191,7 @@ ExitStatus run_check(const CommandContext& context) {
   const Settings& settings = context.settings;
   check_settings(settings.pools);
   const std::vector<Device> devices = find_devices(settings, context.platform);
-  const Grouping grouping =
-      plan_groups(settings, devices, may_use_gpus(settings) ? listed_gpus() : std::vector<GpuInfo>());
+  const Grouping grouping = plan_groups(settings, devices, gpus_for(settings));
   for (const std::string& warning : grouping.warnings) log::warning("{}", warning);
 
   const std::map<size_t, PoolStatus> pools = visit_pools(settings.pools);

@@ -31,6 +31,10 @@ const std::vector<GpuInfo>& listed_gpus() {
   return gpus;
 }
 
+std::vector<GpuInfo> gpus_for(const Settings& settings) {
+  return may_use_gpus(settings) ? listed_gpus() : std::vector<GpuInfo>();
+}
+
 std::vector<Device> select_from_machine(const Settings& settings, const Platform& platform) {
   if (!may_use_gpus(settings)) return select_devices(settings, {});
   if (settings.needs_pools() && settings.devices.empty() && listed_gpus().empty()) {

@@ -96,7 +96,7 @@ Invocation parse_with_alerts(std::span<const std::string> arguments, const Platf
 // However a run of mining fails, its operator hears of it.
 ExitStatus run_with_alerts(std::span<const std::string> arguments, Platform platform, const AlertTimes& times) {
   const Invocation invocation = parse_with_alerts(arguments, platform, times);
-  Alerts alerts(alerts_of_run(invocation.settings), times);
+  Alerts alerts(invocation.settings.alerts_of_run(), times);
   const LastWords on_crash([&](std::string_view reason) { alerts.end(news_of_end(ExitStatus::cannot_start, reason)); });
   platform.data_file = invocation.settings.data_file;
   try {

@@ -46,7 +46,7 @@ bool is_out_of_order(const DeviceStatus& device) {
 
 // What would stop a sound card, even one that rests just now, is a mistake in the new settings.
 void check_cards(const Status& status, const std::vector<Device>& devices, const Settings& fresh, bool may_set_cards) {
-  const Grouping grouping = plan_groups(fresh, devices, may_use_gpus(fresh) ? listed_gpus() : std::vector<GpuInfo>());
+  const Grouping grouping = plan_groups(fresh, devices, gpus_for(fresh));
   for (const GroupPlan& group : grouping.groups) {
     for (const size_t index : group.devices) {
       const Device& device = devices[index];

@@ -36,8 +36,7 @@ Ending run_engine(const CommandContext& context, const TaskFactory& make_task) {
   if (settings.background) background.emplace();
 
   Signals signals;
-  Groups groups(context.platform, devices, may_use_gpus(settings) ? listed_gpus() : std::vector<GpuInfo>(), make_task,
-                settings);
+  Groups groups(context.platform, devices, gpus_for(settings), make_task, settings);
   Engine engine(groups, settings);
   const std::jthread watching = context.alerts.watch(engine);
   std::optional<ledger::Recorder> recorder;
@@ -48,7 +47,7 @@ Ending run_engine(const CommandContext& context, const TaskFactory& make_task) {
     engine.apply(fresh, chosen);
     to_reload->apply(fresh);
     if (recorder) recorder->apply(fresh.ledger);
-    context.alerts.apply(alerts_of_run(fresh));
+    context.alerts.apply(fresh.alerts_of_run());
   }));
   const Served served{engine, [&](std::optional<std::string> config) { return reloader.call(std::move(config)); },
                       [&] { return recorder ? recorder->recent_days() : Json(); }};
@@ -69,10 +68,6 @@ Ending run_engine(const CommandContext& context, const TaskFactory& make_task) {
 }
 
 }  // namespace
-
-AlertSettings alerts_of_run(const Settings& settings) {
-  return settings.command == Command::mine || settings.command == Command::demo ? settings.alerts : AlertSettings();
-}
 
 std::string news_of_end(ExitStatus status, std::string_view reason) {
   return fmt::format("The miner ends, with status {}: {}", int(status), reason);

@@ -6,9 +6,6 @@
 
 namespace warpminer {
 
-// None, unless the command mines.
-AlertSettings alerts_of_run(const Settings& settings);
-
 // What the alerts say of a run that has failed.
 std::string news_of_end(ExitStatus status, std::string_view reason);
 

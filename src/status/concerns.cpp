@@ -20,9 +20,8 @@ std::optional<Concern> concern_of_group(size_t group, const Status& status) {
   const PoolStatus* pool = active_pool(status, group);
   if (pool == nullptr) return std::nullopt;
   if (pool->state != State::ready) {
-    const auto mines = [&](const DeviceStatus& one) { return one.group == group && one.state == DeviceState::mining; };
     const auto has_work = [&](const PoolStatus& one) { return one.group == group && one.state == State::ready; };
-    if (std::ranges::any_of(status.pools, has_work) && std::ranges::any_of(status.devices, mines)) {
+    if (std::ranges::any_of(status.pools, has_work) && is_group_mining(status, group)) {
       return Concern{false, fmt::format("Moving to {}: {}", pool->name, cause_of(*pool)), "Mining goes on meanwhile"};
     }
     return Concern{pool->seconds_since_error.has_value(),

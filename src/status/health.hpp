@@ -24,6 +24,11 @@ inline const PoolStatus* preferred_pool(const Status& status, size_t group) {
   return pool != status.pools.end() ? &*pool : nullptr;
 }
 
+inline bool is_group_mining(const Status& status, size_t group) {
+  return std::ranges::any_of(status.devices,
+                             [&](const auto& d) { return d.group == group && d.state == DeviceState::mining; });
+}
+
 inline ShareCounts shares_of(const Status& status) {
   ShareCounts sum;
   for (const DeviceStatus& device : status.devices) {
