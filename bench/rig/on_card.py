@@ -16,6 +16,7 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -237,14 +238,18 @@ def scan_of(vectors: Any) -> Any:
 def from_ptx() -> None:
     """The scans, on kernels that the driver compiles as for a card newer than the release. The build must hold PTX."""
     environment = os.environ | {"CUDA_FORCE_PTX_JIT": "1"}
-    for path in sorted((harness.DATA / "vectors").glob("*.json")):
-        if scan := scan_of(json.loads(path.read_text())):
-            command = [harness.WARPMINER, *test_commands.scan_arguments(path.stem, scan), "-d", 0]
-            found = subprocess.run(
-                list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True, check=False
-            )
-            right = found.stdout == test_commands.scan_output(scan)
-            report.at_least(f"{path.stem}: finds just the {len(scan['hits'])} known hits from PTX", right, 1)
+    paths = sorted((harness.DATA / "vectors").glob("*.json"))
+    scans = {path.stem: scan for path in paths if (scan := scan_of(json.loads(path.read_text())))}
+
+    def passes(name: str) -> bool:
+        command = [harness.WARPMINER, *test_commands.scan_arguments(name, scans[name]), "-d", 0]
+        found = subprocess.run(list(map(str, command)), env=environment, stdout=subprocess.PIPE, text=True, check=False)
+        return bool(found.stdout == test_commands.scan_output(scans[name]))
+
+    # They mostly wait for the CPU, so as many run at once as the card's memory holds.
+    with ThreadPoolExecutor(max(int(nvidia_smi("memory.free")[0] / 15000), 1)) as pool:
+        for name, right in zip(scans, pool.map(passes, scans)):
+            report.at_least(f"{name}: finds just the {len(scans[name]['hits'])} known hits from PTX", right, 1)
 
 
 CHECKS: dict[str, Callable[[], None]] = {
