@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes the tables and the chart of docs/performance.md, and the README's headline, from the JSON files beside this.
 
-Files that `warpminer --benchmark --json` wrote, for any algorithms, are first taken into those.
+Files that `warpminer --benchmark --json` or small_cards.py wrote, for any algorithms, are first taken into those.
 With --check it changes nothing, and fails if they are out of date.
 """
 
@@ -9,16 +9,17 @@ import argparse
 import json
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-HEADLINE_COINS = ["kawpow", "firopow", "meowpow", "quantus"]
-HEADLINE_OTHERS = ["lyra2v2", "allium", "keccak", "m7"]
+HEADLINE = ["kawpow", "firopow", "meowpow", "quantus", "octopus", "x16r", "lyra2v2", "keccak"]
 UNITS = ["ALU", "multiplier", "shared memory", "device memory"]
-RESULTS = {"H100": "benchmark.json", "H200": "benchmark-h200.json"}
+RESULTS = {"H200": "benchmark-h200.json", "H100": "benchmark-h100.json"}
+SMALL_CARDS = "small_cards.json"
+KILOBYTES = [99, 64]
 
 
 @dataclass
@@ -27,8 +28,7 @@ class Row:
     card: str
     mhs: float
     watts: float
-    peer: Any
-    loads: dict[str, float] | None
+    peer: dict[str, Any]  # any of its miner, its rate and the card's limit
 
     @property
     def ratio(self) -> float:
@@ -39,32 +39,37 @@ def read(name: str) -> Any:
     return json.loads((HERE / name).read_text())
 
 
-def results(card: str) -> dict[str, Any]:
-    return {row["algo"]: row for row in read(RESULTS[card])}
+def card_of(result: Any) -> str | None:
+    return next((card for card in RESULTS if card in result["device_name"]), None)
 
 
 def take_results(path: Path) -> None:
-    """Each rate replaces the one that is kept for its algorithm and card."""
-    for row in json.loads(path.read_text()):
-        card = next((card for card in RESULTS if card in row["device_name"]), None)
-        if card is None or row["error"] or row["watts"] is None:
-            cause = row["error"] or "it needs an H100 or an H200, and a run long enough to tell the watts"
-            print(f"{row['algo']} is left out: {cause}", file=sys.stderr)
+    """Each rate replaces the one that is kept for its algorithm, card and shared memory."""
+    for result in json.loads(path.read_text()):
+        card, is_capped = card_of(result), "kilobytes" in result
+        if card is None or result["error"] or (result["watts"] is None and not is_capped):
+            cause = result["error"] or "it needs an H100 or an H200, and a run long enough to tell the watts"
+            print(f"{result['algo']} is left out: {cause}", file=sys.stderr)
         else:
-            rows = results(card) | {row["algo"]: row}
-            (HERE / RESULTS[card]).write_text(json.dumps(list(rows.values()), indent=2) + "\n")
+            name = SMALL_CARDS if is_capped else RESULTS[card]
+            kept = {(one["algo"], one.get("kilobytes"), card_of(one)): one for one in [*read(name), result]}
+            (HERE / name).write_text(json.dumps(list(kept.values()), indent=2) + "\n")
 
 
-def read_rows() -> list[Row]:
-    """All that was measured and is not in the table of coins: on the H100, or else on the H200."""
-    measured = {name: (card, row) for card in ("H200", "H100") for name, row in results(card).items()}
-    coins, peers, loads = read("peers-h200.json"), read("peers.json"), read("unit_loads.json")
-    rows = []
-    for name in [*peers, *sorted(measured.keys() - peers.keys() - coins.keys())]:
-        if name in measured:
-            card, row = measured[name]
-            rows.append(Row(name, card, row["hashes_per_second"] / 1e6, row["watts"], peers.get(name), loads.get(name)))
-    return rows
+def rows_on(card: str) -> dict[str, Row]:
+    return {
+        one["algo"]: Row(one["algo"], card, one["hashes_per_second"] / 1e6, one["watts"], {})
+        for one in read(RESULTS[card])
+    }
+
+
+def compared_rows() -> dict[str, list[Row]]:
+    """By table, each on the model of card that its peers ran on."""
+    tables = {}
+    for name, group in read("peers.json").items():
+        rows = rows_on(group["card"])
+        tables[name] = [replace(rows[algo], peer=peer) for algo, peer in group["algorithms"].items() if algo in rows]
+    return tables
 
 
 def figure(value: float) -> str:
@@ -76,60 +81,63 @@ def table(heads: list[str], lines: list[list[str]]) -> str:
     return "".join("| " + " | ".join(cells) + " |\n" for cells in [heads, ["---"] * len(heads), *lines])
 
 
-def against_peer(mhs: float, peer: Any) -> list[str]:
-    if not peer or not peer["miner"]:
-        return ["none was run", ""]
-    return [f"{peer['mhs']:,g} ({peer['miner']})", f"{mhs / peer['mhs']:.2f}"]
+def share_of_limit(row: Row) -> str:
+    if "limit" in row.peer:
+        return f"{row.mhs / row.peer['limit']:.0%}"
+    if loads := read("unit_loads.json").get(row.algorithm):
+        unit = max(UNITS, key=loads.__getitem__)
+        return f"{loads[unit]:.0f}% of {unit}"
+    return ""
 
 
-def full_table(rows: list[Row]) -> str:
+def power(row: Row) -> list[str]:
+    return [f"{row.watts:.0f}", figure(row.mhs / row.watts)]
+
+
+def compared_table(card: str, rows: list[Row]) -> str:
     lines = []
     for row in rows:
-        rate = f"**{figure(row.mhs)}**" + ("" if row.card == "H100" else f" ({row.card})")
-        power = [f"{row.watts:.0f}", figure(row.mhs / row.watts)]
-        busiest = ""
-        if row.loads:
-            unit = max(UNITS, key=row.loads.__getitem__)
-            busiest = f"{unit}, {row.loads[unit]:.0f}%"
-        lines.append([f"`{row.algorithm}`", rate, *against_peer(row.mhs, row.peer), *power, busiest])
-    return table(["Algorithm", "MH/s", "Best peer", "Ratio", "W", "MH/J", "Busiest unit"], lines)
+        peer = ["none was run", ""]
+        if "miner" in row.peer:
+            peer = [f"{row.peer['mhs']:,g} ({row.peer['miner']})", f"{row.ratio:.2f}"]
+        lines.append([f"`{row.algorithm}`", f"**{figure(row.mhs)}**", *peer, share_of_limit(row), *power(row)])
+    return table(["Algorithm", f"{card}, MH/s", "Best open peer", "Ratio", "Of the limit", "W", "MH/J"], lines)
 
 
-def coins_table() -> str:
-    h100, h200 = results("H100"), results("H200")
-    heads = ["Algorithm", "H100, MH/s", "H200, MH/s", "Best open peer", "Ratio", "Of the limit", "W", "MH/J"]
+def rest_table(compared: list[Row]) -> str:
+    rows = rows_on("H100") | rows_on("H200")
+    rest = [rows[name] for name in sorted(rows.keys() - {row.algorithm for row in compared})]
+    lines = [[f"`{row.algorithm}`", row.card, f"**{figure(row.mhs)}**", *power(row)] for row in rest]
+    return table(["Algorithm", "Card", "MH/s", "W", "MH/J"], lines)
+
+
+def small_cards_table() -> str:
+    capped: dict[tuple[str, str], dict[int, float]] = {}
+    for one in read(SMALL_CARDS):
+        capped.setdefault((one["algo"], str(card_of(one))), {})[one["kilobytes"]] = one["hashes_per_second"] / 1e6
     lines = []
-    for name, peer in read("peers-h200.json").items():
-        line = [f"`{name}`"]
-        line += [
-            f"**{figure(card[name]['hashes_per_second'] / 1e6)}**" if name in card else "" for card in (h100, h200)
-        ]
-        if name in h200:
-            mhs, watts = h200[name]["hashes_per_second"] / 1e6, h200[name]["watts"]
-            line += [*against_peer(mhs, peer), f"{mhs / peer['limit']:.0%}", f"{watts:.0f}", figure(mhs / watts)]
-        lines.append(line + [""] * (len(heads) - len(line)))
-    return table(heads, lines)
+    for (name, card), rates in capped.items():
+        if whole := rows_on(card).get(name):
+            cells = [
+                f"**{figure(rates[size])}** ({rates[size] / whole.mhs:.0%})" if size in rates else ""
+                for size in KILOBYTES
+            ]
+            lines.append([f"`{name}`", card, *cells])
+    return table(["Algorithm", "Card", *(f"MH/s at {size} kB" for size in KILOBYTES)], lines)
 
 
-def headline() -> str:
-    columns = []
-    for card, names, rates, peers in (
-        ("H200", HEADLINE_COINS, "benchmark-h200.json", "peers-h200.json"),
-        ("H100", HEADLINE_OTHERS, "benchmark.json", "peers.json"),
-    ):
-        ours = {row["algo"]: row["hashes_per_second"] / 1e6 for row in read(rates)}
-        theirs = read(peers)
-        for name in names:
-            columns.append([f"`{name}`", figure(ours[name]), f"{ours[name] / theirs[name]['mhs']:.2f}", card])
+def headline(compared: list[Row]) -> str:
+    rows = [row for name in HEADLINE for row in compared if row.algorithm == name]
+    columns = [[f"`{row.algorithm}`", figure(row.mhs), f"{row.ratio:.2f}", row.card] for row in rows]
     heads, *lines = (list(cells) for cells in zip(["", "MH/s", "Times the peer", "Card"], *columns))
     return table(heads, lines)
 
 
 def chart(rows: list[Row]) -> str:
     """A bar for each ratio. One that would dwarf the rest is cut off."""
-    left, top, pitch, scale, longest = 90, 34, 22, 130, 3.6
+    left, top, pitch, scale, longest = 110, 34, 20, 130, 3.6
     bottom = top + pitch * len(rows)
-    shapes = [f'<text x="{left}" y="20" font-weight="bold">Times the best open peer (the line), on an H100</text>']
+    shapes = [f'<text x="{left}" y="20" font-weight="bold">Times the best open peer (the line)</text>']
     for index, row in enumerate(sorted(rows, key=lambda row: -row.ratio)):
         y, width = top + pitch * index, round(scale * min(row.ratio, longest))
         label = f"{row.ratio:.2f}" + (", cut off" if row.ratio > longest else "")
@@ -139,17 +147,17 @@ def chart(rows: list[Row]) -> str:
             f'<text x="{left + width + 6}" y="{y + 13}">{label}</text>',
         ]
     shapes.append(f'<path d="M{left + scale} {top - 4}V{bottom}" stroke="#222"/>')
-    size = f'width="660" height="{bottom + 8}"'
+    size = f'width="690" height="{bottom + 8}"'
     head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13" fill="#222">'
     return "\n".join([head, f'<rect {size} fill="#fff"/>', *shapes, "</svg>\n"])
 
 
-def with_section(page: str, name: str, text: str) -> str:
-    pattern = rf"(?s)(?<=<!-- {name} -->\n).*(?=<!-- /{name} -->)"
-    result, count = re.subn(pattern, f"\n{text}\n", page)
-    if count != 1:
-        sys.exit(f"A page lacks the lines <!-- {name} --> and <!-- /{name} -->")
-    return result
+def with_sections(page: str, sections: dict[str, str]) -> str:
+    for name, text in sections.items():
+        page, count = re.subn(rf"(?s)(?<=<!-- {name} -->\n).*(?=<!-- /{name} -->)", f"\n{text}\n", page)
+        if count != 1:
+            sys.exit(f"A page lacks the lines <!-- {name} --> and <!-- /{name} -->")
+    return page
 
 
 def main() -> None:
@@ -159,12 +167,15 @@ def main() -> None:
     arguments = parser.parse_args()
     for path in arguments.results:
         take_results(path)
-    rows = read_rows()
+    tables = compared_rows()
+    compared = [row for rows in tables.values() for row in rows]
+    sections = {name: compared_table(read("peers.json")[name]["card"], rows) for name, rows in tables.items()}
+    sections |= {"rest": rest_table(compared), "small-cards": small_cards_table()}
     page, readme = ROOT / "docs" / "performance.md", ROOT / "README.md"
     for path, text in (
-        (page, with_section(with_section(page.read_text(), "rates", full_table(rows)), "coins", coins_table())),
-        (readme, with_section(readme.read_text(), "headline", headline())),
-        (page.with_suffix(".svg"), chart([row for row in rows if row.peer and row.card == "H100"])),
+        (page, with_sections(page.read_text(), sections)),
+        (readme, with_sections(readme.read_text(), {"headline": headline(compared)})),
+        (page.with_suffix(".svg"), chart([row for row in compared if "miner" in row.peer])),
     ):
         if not arguments.check:
             path.write_text(text)
