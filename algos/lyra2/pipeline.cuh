@@ -42,11 +42,10 @@ class Lyra2Pipeline final : public CudaPipeline {
       if (full_slots < 3) add<SlotOf<8, size, 4>>(card, "half in shared memory", {8});
       add<Full>(card, "all in shared memory", {8});
     }
-    // The default is the first whose far columns all stay in the L2 cache.
+    // The default is the first whose far columns all stay in the L2 cache. nvcc 12.0 fails on ranges::rotate.
     const auto cache_bytes = size_t(device_attribute(cudaDevAttrL2CacheSize, card.device));
-    std::ranges::rotate(variants_, std::ranges::find_if(variants_, [&](const Variant& variant) {
-                          return variant.far_pieces * sizeof(ulonglong2) <= cache_bytes;
-                        }));
+    const auto fits = [&](const Variant& variant) { return variant.far_pieces * sizeof(ulonglong2) <= cache_bytes; };
+    std::rotate(variants_.begin(), std::ranges::find_if(variants_, fits), variants_.end());
     if (std::ranges::any_of(variants_, &Variant::leaves_groestl)) {
       groestl_blocks_ = resident_blocks(card, finish_with_groestl<>, groestl_threads, DeviceGroestl::shared_bytes);
     }
