@@ -97,10 +97,10 @@ class Benchmark final : public Task {
   }
 
   [[nodiscard]] double warm_up_seconds() const {
-    const auto tunes = [&](const DeviceRunner& runner) {
-      return runner.device().gpu && !runner.device().setup(*algorithms_[current_]).variant;
-    };
-    return warm_up_seconds_ + (std::ranges::any_of(rig_.devices(), tunes) ? algorithms_[current_]->tuning_seconds : 0);
+    double tuning_seconds = 0;
+    for (const DeviceRunner& runner : rig_.devices())
+      tuning_seconds = std::max(tuning_seconds, runner.tuning_seconds());
+    return warm_up_seconds_ + tuning_seconds;
   }
 
   void begin_algorithm(double now) {

@@ -29,6 +29,8 @@ double DeviceRunner::speed() const {
   return speed;
 }
 
+double DeviceRunner::tuning_seconds() const { return device_.gpu && !setup().variant ? algorithm_->tuning_seconds : 0; }
+
 bool DeviceRunner::is_building() const {
   return std::ranges::any_of(workers_, [](const WorkerLink& worker) {
     return worker.ready() && worker.dataset().is_lacking() && worker.dataset().shortage().empty();

@@ -43,6 +43,9 @@ class DeviceRunner {
   // As its workers measure it, while they can search.
   [[nodiscard]] double speed() const;
 
+  // How long a new worker may spend on trials of its kernels, in which its rate is not yet its own.
+  [[nodiscard]] double tuning_seconds() const;
+
   // Whether it is building the search's dataset, or waits for the cache to do so.
   [[nodiscard]] bool is_building() const;
 

@@ -50,7 +50,7 @@ void CardTuner::begin_trial(double now) {
 
 void CardTuner::step(double now) {
   if (is_done_) return;
-  if (!began_) return begin_trial(now);
+  if (!began_) begin_trial(now);
   const DeviceStatus status = runner_.status(now);
   const bool is_at_work = status.state == DeviceState::mining || status.state == DeviceState::waiting;
   if (is_at_work && status.sensors.core_mhz) core_mhz_ = int(*status.sensors.core_mhz);
@@ -74,7 +74,9 @@ void CardTuner::step(double now) {
   const bool is_hot = status.hold == Hold::heat;
   if (is_hot && (has_been_cool_ || now > *began_ + longest_cooling_seconds)) return end_trial("too hot", now);
   has_been_cool_ = has_been_cool_ || (is_at_work && !is_hot);
-  if (!is_at_work || is_hot || !runner_.has_its_settings() || runner_.is_building()) {
+  const bool is_searching = is_at_work && !runner_.is_building();
+  if (!is_searching) tries_kernels_until_ = now + runner_.tuning_seconds();
+  if (!is_searching || now < tries_kernels_until_ || is_hot || !runner_.has_its_settings()) {
     unsteady_at_ = now;
     is_measuring_ = false;
   } else if (!is_measuring_ && now >= unsteady_at_ + settling_part * step_seconds_) {

@@ -32,6 +32,7 @@ class CardTuner {
   u64 faults_before_ = 0;
   u64 wrong_before_ = 0;
   double unsteady_at_ = 0;
+  double tries_kernels_until_ = 0;
   bool is_measuring_ = false;
   bool has_been_cool_ = false;
   double watts_sum_ = 0;

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import time
 
 from harness import wait_until
 from toy_mining import ToyMining
@@ -35,6 +36,13 @@ class Tune(ToyMining):
         miner.expect(f"GPU #0 .* on toy: .*core clock {rules[0]['lock-cclock']} MHz")
         pool.wait_for_shares(100)
         self.assertEqual(miner.matches("does not validate|failed"), [])
+
+    def test_no_step_counts_the_trials_of_kernels(self):
+        self.simulate(1, model={}).set_machine(tuning_seconds=2)
+        start = time.monotonic()
+        tuner = self.start("tune", "-a", "toy", "--seconds", 1)
+        tuner.expect("step 1 of")
+        self.assertGreater(time.monotonic() - start, 2 + 1)
 
     def test_a_signal_gives_the_card_its_settings_back(self):
         for card, number in enumerate((signal.SIGINT, signal.SIGKILL)):

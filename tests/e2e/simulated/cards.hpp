@@ -31,6 +31,7 @@
 //   retry_seconds, start_seconds, sensor_seconds, keeper_seconds, cooling_seconds, inspect_seconds, memory_seconds,
 //   idle_seconds, ledger_seconds   in place of main.cpp's FaultPolicy
 //   cache_seconds, hash_seconds   what the cache of `toyset` takes, which may change at any time, and its reference
+//   tuning_seconds   for which `toy` says that a new worker tries its kernels
 //   only_toys      true: there are no other algorithms
 //   small_verthash   true: `verthash` has the small file of its vectors
 //   toyset_name    another name for `toyset`, for the manual's pictures

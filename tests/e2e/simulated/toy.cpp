@@ -63,6 +63,7 @@ const Algorithm& toy() {
                        .digest = "7f2b55926b44c1137c38dd0e21a60ab5cc8f9041c52c53ab4d06587200000000",
                        .nonce = 0xe4e25523},
       .cpu = [](InstructionSet) { return make_cpu_searcher(toy_scan, 1); },
+      .tuning_seconds = machine_state()["tuning_seconds"].number().value_or(0),
       .is_false_hit =
           [](const Work& work, u64 nonce) {
             return toy_swaps(nonce) && meets(toy().evaluate(work, nonce ^ 1, {}).digest, as_searched(work.goal));
