@@ -17,23 +17,25 @@ class Tune(ToyMining):
 
     def test_each_card_gets_a_rule_that_is_short_of_its_cliff_and_that_mines(self):
         rig = self.simulate(3)
-        rig.set(0, model={"memory_rate": 6e8, "idle_watts": 150, "cliff_offset": 1200, "noise": 0.005})
+        rig.set(0, model={"memory_rate": 6e8, "idle_watts": 150, "cliff_offset": 4800, "noise": 0.005})
         rig.set(1, model={"memory_rate": 7e8, "knee_mhz": 900, "cliff_offset": 800, "cliff_fault": "crash"})
         rig.set_machine(start_seconds=3)
         rig.set(2, model={"cliff_mhz": 1600, "knee_mhz": 1500, "cliff_fault": "hang"})
-        result = self.run_to_end("tune", "-a", "toy", "--max-mclock", 1500, "--seconds", 0.6)
+        # Offsets so large gain far more than a busy machine disturbs a step. Close calls are for clock_search_test.
+        result = self.run_to_end("tune", "-a", "toy", "--max-mclock", 6000, "--seconds", 0.6)
         rules = json.loads(result.stdout)["cards"]
         self.assertEqual([rule["match"] for rule in rules], [f"0000:0{card}:00.0" for card in "123"])
-        self.assertEqual([rule.get("mclock") for rule in rules], [1000, None, None])  # only the first gains by it
+        self.assertIn(rules[0].get("mclock"), range(1000, 4800))
+        self.assertNotIn("mclock", rules[1])
         self.assertLessEqual(rules[2]["lock-cclock"], 1600)
-        self.assertRegex(result.stderr, r"GPU #0, step 4 of 15 at most, memory \+1500: UNSTABLE")
-        self.assertRegex(result.stderr, r"\n  core \d+ MHz, memory \+1000.* kH/J #+\n")
+        self.assertRegex(result.stderr, r"GPU #1, step 2 of 15 at most, memory \+2000: UNSTABLE")
+        self.assertRegex(result.stderr, r"\n  core \d+ MHz, memory \+\d+.* kH/J #+\n")
         for card in range(3):
             self.assertTrue(self.is_restored(rig, card), rig.events(card, "nvml"))
 
         (self.folder / "tuned.conf").write_text(result.stdout)
         miner = self.mine(pool := self.pool(), "-c", "tuned.conf")
-        miner.expect(f"GPU #0 .* on toy: .*core clock {rules[0]['lock-cclock']} MHz")
+        miner.expect(f"GPU #2 .* on toy: .*core clock {rules[2]['lock-cclock']} MHz")
         pool.wait_for_shares(100)
         self.assertEqual(miner.matches("does not validate|failed"), [])
 

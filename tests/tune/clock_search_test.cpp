@@ -59,6 +59,7 @@ struct Case {
     }
     curve = tuning_curve(search, settings.goal);
     EXPECT_LE(search.results().size(), 15U);
+    if (search.winner()) chosen = search.winner()->trial;
     return search.winner() ? worth(search.winner()->trial) / best_worth() : 0;
   }
 
@@ -66,6 +67,7 @@ struct Case {
   CardModel card;
   TuneSettings settings;
   std::string curve;
+  Trial chosen;
 };
 
 TEST(ClockSearch, EndsWithinThreePercentOfTheBestAndShortOfTheCliff) {
@@ -82,6 +84,17 @@ TEST(ClockSearch, EndsWithinThreePercentOfTheBestAndShortOfTheCliff) {
     }
     std::cout << "The worst of 400 got " << 100 * worst << "% of its best\n";
   }
+}
+
+TEST(ClockSearch, TakesTheBoldestSoundOffsetOnlyWhereTheMemoryIsTheLimit) {
+  const auto offset_for = [](const CardModel& card) {
+    Case one(2);
+    one.card = card;
+    one.tune(true);
+    return one.chosen.memory_offset;
+  };
+  EXPECT_EQ(offset_for({.memory_rate = 6e8, .idle_watts = 150, .cliff_offset = 1200}), 1000);
+  EXPECT_EQ(offset_for({.knee_mhz = 1500, .cliff_mhz = 1600}), 0);
 }
 
 }  // namespace
