@@ -6,7 +6,6 @@
 // 27 of a warp's 32 threads. The logic unit bounds the kernel, at two instructions a trit; the shuffles, three to ten
 // of those, keep it from being busy more than three quarters of the time.
 #include "algos/curl/stretch.hpp"
-#include "algos/primitives/pace.hpp"
 #include "algos/search/cuda_pipeline.hpp"
 
 namespace warpminer::curl {
@@ -68,56 +67,31 @@ struct Sources {
   }
 };
 
-WARPMINER_DEVICE Slice<u32> laid_out(const Run& run, int i, const Sources& sources) {
+WARPMINER_DEVICE Run lay_out(const Run& run, const Sources& sources) {
   constexpr int by = spacing(pass_rounds);
-  const int trit = i * by % state_trits;
-  return from_lane(run[trit % run_trits], sources.spaced[trit / run_trits]);
-}
-
-WARPMINER_DEVICE Slice<u32> joined(const Run& run, int i, int stride, const Sources& sources) {
-  const Slice<u32>& other = run[(i + stride + run_trits) % run_trits];
-  const bool own = i + stride >= 0 && i + stride < run_trits;
-  return join(run[i], own ? other : from_lane(other, stride < 0 ? sources.before : sources.after));
-}
-
-// A laying out and four rounds. They go along the run as a wave, each `lag` steps behind the laying out and from its
-// `first` trit on, so that it finds its inputs. Left alone, the assembler would still bunch all shuffles at the start,
-// so it is stopped after each `fence` steps.
-template <int fence>
-WARPMINER_DEVICE Run wave(const Run& run, const Sources& sources) {
-  struct Round {
-    int stride;
-    int first;
-    int lag;
-  };
-  constexpr std::array<Round, pass_rounds> rounds{{{-8, 8, 12}, {4, 8, 16}, {-2, 10, 18}, {1, 10, 19}}};
-  std::array<Run, pass_rounds + 1> after{};
+  Run laid{};
   WARPMINER_UNROLL
-  for (int step = 0; step < run_trits + rounds.back().lag; step++) {
-    if (step < run_trits) after[0][step] = laid_out(run, step, sources);
-    WARPMINER_UNROLL
-    for (int round = 0; round < pass_rounds; round++) {
-      const int done = step - rounds[round].lag;
-      if (done < 0 || done >= run_trits) continue;
-      const int i = (rounds[round].first + done) % run_trits;
-      after[round + 1][i] = joined(after[round], i, rounds[round].stride, sources);
-    }
-    if (step % fence == fence - 1) end_step(Pace::gentle);
+  for (int i = 0; i < run_trits; i++) {
+    const int trit = i * by % state_trits;
+    laid[i] = from_lane(run[trit % run_trits], sources.spaced[trit / run_trits]);
   }
-  return after.back();
+  return laid;
 }
 
-WARPMINER_DEVICE Run round_by_round(const Run& run, const Sources& sources) {
-  Run now{};
+template <int stride>
+WARPMINER_DEVICE Run round(const Run& run, const Sources& sources) {
+  Run next{};
   WARPMINER_UNROLL
-  for (int i = 0; i < run_trits; i++) now[i] = laid_out(run, i, sources);
-  WARPMINER_UNROLL
-  for (const int stride : {-8, 4, -2, 1}) {
-    const Run before = now;
-    WARPMINER_UNROLL
-    for (int i = 0; i < run_trits; i++) now[i] = joined(before, i, stride, sources);
+  for (int i = 0; i < run_trits; i++) {
+    const Slice<u32>& other = run[(i + stride + run_trits) % run_trits];
+    const bool own = i + stride >= 0 && i + stride < run_trits;
+    next[i] = join(run[i], own ? other : from_lane(other, stride < 0 ? sources.before : sources.after));
   }
-  return now;
+  return next;
+}
+
+WARPMINER_DEVICE Run four_rounds(const Run& run, const Sources& sources) {
+  return round<1>(round<-2>(round<4>(round<-8>(run, sources), sources), sources), sources);
 }
 
 // The trits that the tail needs, in spacing(8): lane l holds numbers l, l + 32, ...
@@ -169,7 +143,6 @@ WARPMINER_DEVICE void report(const Job& job, u32 group, u32 lane, const Slice<u3
   if (column < job.row_nonces && offset < job.count) job.hits->push(job.offset + offset);
 }
 
-template <int fence>
 __global__ void __launch_bounds__(32, 8) search(const WARPMINER_IN_PLACE Job job) {
   __shared__ std::array<std::array<u32, ring_threads>, head_words> head;
   __shared__ std::array<u32, size_t{rings} * state_trits> scratch;  // the palettes, then half a state at a time
@@ -197,13 +170,7 @@ __global__ void __launch_bounds__(32, 8) search(const WARPMINER_IN_PLACE Job job
     for (int i = 0; i < run_trits; i++) run[i] = {from_palette(2 * i), from_palette(2 * i + 1)};
 
     WARPMINER_ROLLED
-    for (int pass = 0; pass < full_rounds / pass_rounds; pass++) {
-      if constexpr (fence == 0) {
-        run = round_by_round(run, sources);
-      } else {
-        run = wave<fence>(run, sources);
-      }
-    }
+    for (int pass = 0; pass < full_rounds / pass_rounds; pass++) run = four_rounds(lay_out(run, sources), sources);
 
     // The tail's trits lie in few threads of a ring, so they are dealt out to the whole warp.
     std::array<Window, rings> windows{};
@@ -232,22 +199,16 @@ __global__ void __launch_bounds__(32, 8) search(const WARPMINER_IN_PLACE Job job
   }
 }
 
-constexpr std::array kernels{search<0>, search<6>, search<10>, search<20>};
-
 class Pipeline final : public CudaPipeline {
  public:
   Pipeline(const Counting& counting, const Card& card)
-      : counting_(counting), blocks_(resident_blocks(card, kernels[0], 32)) {
+      : counting_(counting), blocks_(resident_blocks(card, search, 32)) {
     check(cudaMemcpy(row_trits_.get(), make_row_trits(counting).get(), sizeof(RowTrits), cudaMemcpyHostToDevice),
           "copying the table of nonces");
     check(cudaStreamSynchronize(nullptr), "copying the table of nonces");
   }
 
   [[nodiscard]] BatchShape shape() const override { return {.granularity = u64{blocks_} * rings * 32}; }
-
-  [[nodiscard]] std::vector<std::string> variants() const override {
-    return {"round by round", "a wave in steps of 6", "a wave in steps of 10", "a wave in steps of 20"};
-  }
 
   void launch(const CudaBatch& batch) override {
     for (const Stretch& stretch : stretches_of(counting_, batch.work, {batch.first, batch.count})) {
@@ -268,7 +229,7 @@ class Pipeline final : public CudaPipeline {
         job.head[i / 2][trit / run_trits] |= pair << i % 2 * 16;
       }
       const u32 blocks = std::min(blocks_, blocks_for<u32>(job.end_group - job.first_group, rings));
-      kernels[batch.variant]<<<blocks, 32, 0, batch.stream>>>(job);
+      search<<<blocks, 32, 0, batch.stream>>>(job);
     }
   }
 

@@ -19,19 +19,13 @@
 
 namespace warpminer {
 
-// What wins on Hopper: bit-sliced Keccak beside small matrices, and a gentle pace beside large ones. A card with slower
-// shuffles or another scheduler may prefer neither.
-enum class Style : u8 { tuned, plain };
-
-template <class Slot, Style style>
+template <class Slot>
 struct DeviceStages {
-  static constexpr Pace pace = style == Style::tuned ? Pace::gentle : Pace::full;
-
   SlotRing ring;
   ulonglong2* far;  // the block's
 
   WARPMINER_DEVICE static Words<u32> keccak(const Words<u32>& input) {
-    if constexpr (Slot::size == 4 && style == Style::tuned) {
+    if constexpr (Slot::size == 4) {
       return keccak::hash_256_in_warp(input);
     } else {
       // Shuffles would queue on the path that the large matrices need.
@@ -41,13 +35,13 @@ struct DeviceStages {
 
   template <lyra2::Variant variant>
   [[nodiscard]] WARPMINER_DEVICE Words<u32> lyra2(const Words<u32>& input) const {
-    return lyra2_in_slot<variant.no_slower_than(pace), Slot>(ring, input, far);
+    return lyra2_in_slot<variant, Slot>(ring, input, far);
   }
 };
 
 // Where Groestl ends the chain, its tables follow the slots. If they do not fit there, `unfinished` is not null, and
 // takes Groestl's input for another kernel.
-template <class Chain, class Slot, u32 most_warps, Style style>
+template <class Chain, class Slot, u32 most_warps>
 __global__ void __launch_bounds__(32 * most_warps, 1)
     search_lyra2(const WARPMINER_IN_PLACE Chain chain, u32 first, u32 count, u32 target, HitQueue* hits, u32 slots,
                  uint4* unfinished, ulonglong2* far) {
@@ -56,8 +50,7 @@ __global__ void __launch_bounds__(32 * most_warps, 1)
   if (Chain::ends_with_groestl && unfinished == nullptr) {
     groestl = std::optional(DeviceGroestl(shared_words + slots * (Slot::bytes / sizeof(u64))));
   }
-  using Stages = DeviceStages<Slot, style>;
-  const Stages stages{SlotRing(slots), far + blockIdx.x * slots * Slot::far_pieces};
+  const DeviceStages<Slot> stages{SlotRing(slots), far + blockIdx.x * slots * Slot::far_pieces};
   // Every warp of a block takes the same number of turns, past the end of the batch if need be.
   WARPMINER_ROLLED
   for (u32 start = blockIdx.x * blockDim.x; start < count; start += gridDim.x * blockDim.x) {
@@ -67,7 +60,7 @@ __global__ void __launch_bounds__(32 * most_warps, 1)
     if (Chain::ends_with_groestl && !groestl) {
       unfinished[2 * size_t{offset}] = {words[0], words[1], words[2], words[3]};
       unfinished[2 * size_t{offset} + 1] = {words[4], words[5], words[6], words[7]};
-    } else if ((groestl ? groestl->top_word<Stages::pace>(words) : words[7]) <= target) {
+    } else if ((groestl ? groestl->top_word<Pace::gentle>(words) : words[7]) <= target) {
       hits->push(offset);
     }
   }

@@ -95,20 +95,8 @@ class Lyra2Pipeline final : public CudaPipeline {
 
   template <class Slot>
   void add(const Card& card, const std::string& layout, std::initializer_list<u32> warp_counts) {
-    const bool is_first = variants_.empty();
-    add<Slot, Style::tuned>(card, layout, warp_counts);
-    if (!is_first) return;  // or the trials would take too long
-    if constexpr (size == 8) {
-      add<Slot, Style::plain>(card, layout + ", at full pace", warp_counts);
-    } else if constexpr (std::is_same_v<Chain, Lyra2v2>) {
-      add<Slot, Style::plain>(card, layout + ", plain Keccak", {most_warps});
-    }
-  }
-
-  template <class Slot, Style style>
-  void add(const Card& card, const std::string& layout, std::initializer_list<u32> warp_counts) {
     for (const u32 warps : warp_counts) {
-      Variant variant{.kernel = search_lyra2<Chain, Slot, most_warps, style>,
+      Variant variant{.kernel = search_lyra2<Chain, Slot, most_warps>,
                       .slots = std::clamp(card.shared_bytes / Slot::bytes, 1U, schedulers)};
       variant.threads = 32 * (warps / variant.slots * variant.slots);  // whole crews only
       variant.name = layout + ", " + std::to_string(variant.threads / 32) + " warps";

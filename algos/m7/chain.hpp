@@ -10,7 +10,6 @@ using Product = Limbs<75>;
 
 // The product is hashed without its leading zero bytes. This is right if it has 257 bytes or more, which all but one
 // product in 2^300 do.
-template <Pipe rotations = Pipe::any>
 WARPMINER_INLINE u32 top_word_of_hash(const Product& product) {
   u32 top_limb = 0;
   u32 size = 0;
@@ -32,7 +31,7 @@ WARPMINER_INLINE u32 top_word_of_hash(const Product& product) {
   sha2::State<u32> state = sha2::initial_state;
   WARPMINER_ROLLED
   for (int block = 0; block < 5; block++) {
-    state = add_words(state, sha2_rounds<0, rotations>(state, first_words<16>(words), sha2::round_constants));
+    state = add_words(state, sha2_rounds<0>(state, first_words<16>(words), sha2::round_constants));
     WARPMINER_UNROLL
     for (size_t i = 0; i < 64; i++) words[i] = words[i + 16];  // registers cannot be indexed by `block`
   }
@@ -48,17 +47,17 @@ class Chain {
 
   // The hashes that need the most registers come first, while the product is short. No input is known that makes a
   // factor zero, and only the reference replaces such a factor by one.
-  template <Pipe rotations = Pipe::any, class Circulant, class TigerTables>
+  template <class Circulant, class TigerTables>
   [[nodiscard]] WARPMINER_INLINE u32 top_word(const Circulant& whirlpool_tables, const TigerTables& tiger_tables,
                                               u64 counter) const {
     const u64 nonce = counter << counter_shift_ | fixed_half_;
-    const Limbs<16> keccak = keccak_.operator()<rotations>(nonce);
+    const Limbs<16> keccak = keccak_(nonce);
     const Limbs<32> two = multiply(sha512_(nonce), keccak);
     const Limbs<48> three = multiply(whirlpool_(whirlpool_tables, nonce), two);
     const Limbs<8> sha256 = sha256_(nonce);
     const Limbs<64> five = multiply(multiply(haval_(nonce), sha256), three);
     const Limbs<6> tiger = tiger_(tiger_tables, nonce);
-    return top_word_of_hash<rotations>(multiply(multiply(ripemd_(nonce), tiger), five));
+    return top_word_of_hash(multiply(multiply(ripemd_(nonce), tiger), five));
   }
 
  private:

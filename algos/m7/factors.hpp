@@ -37,7 +37,7 @@ template <class W>
 constexpr Pipe sha2_pipe = sizeof(W) == 4 ? Pipe::multiplier : Pipe::any;
 
 // The rounds of SHA-256 or SHA-512 from `first`, which is 16 at most, to the last.
-template <int first, Pipe rotations = Pipe::any, class W, size_t rounds>
+template <int first, class W, size_t rounds>
 WARPMINER_INLINE std::array<W, 8> sha2_rounds(std::array<W, 8> v, std::array<W, 16> w,
                                               const std::array<W, rounds>& constants) {
   WARPMINER_UNROLL
@@ -46,7 +46,7 @@ WARPMINER_INLINE std::array<W, 8> sha2_rounds(std::array<W, 8> v, std::array<W, 
   for (size_t done = 16; done < rounds; done += 16) {
     WARPMINER_UNROLL
     for (int i = 0; i < 16; i++) {
-      sha2::expand(w, 16 + i, sha2_pipe<W>, sha2_pipe<W>, rotations);
+      sha2::expand(w, 16 + i, sha2_pipe<W>, sha2_pipe<W>);
       sha2::step(v, add(sha2_pipe<W>, w[i], constants[done + i]), sha2_pipe<W>);
     }
   }
@@ -104,14 +104,11 @@ class KeccakFactor {
  public:
   explicit KeccakFactor(ByteView header);
 
-  template <Pipe rotations = Pipe::any>
   WARPMINER_INLINE Limbs<16> operator()(u64 nonce) const {
-    constexpr u64 moved =
-        rotations == Pipe::any ? 0 : rotations_by({1, 2, 3, 6, 8, 10, 14, 15, 36, 39, 41, 43, 44, 45});
     keccak::State<u64> state = absorbed_;
     state[(nonce_offset - rate) / 8] ^= nonce;
     WARPMINER_UNROLL_BY(2)
-    for (int index = 0; index < 24; index++) keccak::round<moved>(state, index);
+    for (int index = 0; index < 24; index++) keccak::round(state, index);
     return limbs_of(first_words<8>(state));
   }
 

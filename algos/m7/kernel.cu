@@ -11,6 +11,7 @@
 namespace warpminer::m7 {
 namespace {
 
+constexpr u32 threads = 512;
 constexpr u32 shared_bytes = DeviceTigerTables::shared_bytes + SharedCirculant::shared_bytes;
 
 // Before CUDA 12.1 a kernel's parameters end at 4 kB, which a chain exceeds. It is then read from device memory.
@@ -18,9 +19,9 @@ constexpr u32 shared_bytes = DeviceTigerTables::shared_bytes + SharedCirculant::
 struct ChainParameter {
   const Chain* copy;
 
-  template <Pipe rotations, class... Arguments>
+  template <class... Arguments>
   [[nodiscard]] WARPMINER_DEVICE u32 top_word(const Arguments&... arguments) const {
-    return copy->top_word<rotations>(arguments...);
+    return copy->top_word(arguments...);
   }
 };
 
@@ -46,63 +47,35 @@ struct ChainSender {
 };
 #endif
 
-// Warps that start each hash `together` run the same code at about the same time, of which the cache holds only a part.
-template <u32 threads, Pipe rotations, bool together>
 __global__ __launch_bounds__(threads, 1) void search_m7(const WARPMINER_IN_PLACE ChainParameter chain,
                                                         const tiger::HostTables* tiger_boxes, u64 first, u32 count,
                                                         u32 target, HitQueue* hits) {
   extern __shared__ u64 memory[];
   const DeviceTigerTables tiger_tables(memory, *tiger_boxes);
   const SharedCirculant whirlpool_tables(memory + sheet::words, whirlpool::table);
-  for (u32 start = blockIdx.x * threads; start < count; start += gridDim.x * threads) {
-    const u32 offset = start + threadIdx.x;
-    if (together) __syncthreads();
-    const u32 top_word = chain.top_word<rotations>(whirlpool_tables, tiger_tables, first + offset);
-    if (top_word <= target && offset < count) hits->push(offset);
+  for (u32 offset = blockIdx.x * threads + threadIdx.x; offset < count; offset += gridDim.x * threads) {
+    if (chain.top_word(whirlpool_tables, tiger_tables, first + offset) <= target) hits->push(offset);
   }
 }
 
-struct Kernel {
-  std::string_view name;
-  void (*function)(ChainParameter, const tiger::HostTables*, u64, u32, u32, HitQueue*);
-  u32 threads;
-};
-
-constexpr std::array kernels{
-    Kernel{"16 warps", search_m7<512, Pipe::any, false>, 512},
-    Kernel{"16 warps together", search_m7<512, Pipe::any, true>, 512},
-    Kernel{"16 warps, rotations on the multiplier", search_m7<512, Pipe::multiplier, false>, 512},
-    Kernel{"12 warps", search_m7<384, Pipe::any, false>, 384},
-    Kernel{"20 warps", search_m7<640, Pipe::any, false>, 640}};
-
 class Pipeline final : public CudaPipeline {
  public:
-  explicit Pipeline(const Card& card) {
-    for (const Kernel& kernel : kernels) {
-      blocks_.push_back(resident_blocks(card, kernel.function, kernel.threads, shared_bytes));
-    }
+  explicit Pipeline(const Card& card) : blocks_(resident_blocks(card, search_m7, threads, shared_bytes)) {
     check(cudaMemcpy(tiger_boxes_.get(), &tiger::host_tables(), sizeof(tiger::HostTables), cudaMemcpyHostToDevice),
           "copying Tiger's tables");
     check(cudaStreamSynchronize(nullptr), "copying Tiger's tables");  // the batches' streams do not wait for this one
   }
 
-  [[nodiscard]] BatchShape shape() const override { return {.granularity = u64{blocks_[0]} * kernels[0].threads}; }
-
-  [[nodiscard]] std::vector<std::string> variants() const override {
-    std::vector<std::string> names;
-    for (const Kernel& kernel : kernels) names.emplace_back(kernel.name);
-    return names;
-  }
+  [[nodiscard]] BatchShape shape() const override { return {.granularity = u64{blocks_} * threads}; }
 
   void launch(const CudaBatch& batch) override {
-    const Kernel& kernel = kernels[batch.variant];
-    kernel.function<<<blocks_[batch.variant], kernel.threads, shared_bytes, batch.stream>>>(
+    search_m7<<<blocks_, threads, shared_bytes, batch.stream>>>(
         send_(Chain(batch.work), batch.stream), tiger_boxes_.get(), batch.first, batch.count,
         std::get<Target>(batch.work.goal).top_word(), batch.hits);
   }
 
  private:
-  std::vector<u32> blocks_;
+  u32 blocks_;
   ChainSender send_;
   DeviceArray<tiger::HostTables> tiger_boxes_ = device_array<tiger::HostTables>(1);
 };

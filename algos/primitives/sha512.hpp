@@ -56,9 +56,7 @@ WARPMINER_INLINE void step(std::array<W, 8>& v, W addend) {
 // one.
 namespace warpminer::sha2 {
 
-WARPMINER_INLINE void expand(wide::Block& w, int i, Pipe = Pipe::any, Pipe = Pipe::any, Pipe = Pipe::any) {
-  wide::expand(w, i);
-}
+WARPMINER_INLINE void expand(wide::Block& w, int i, Pipe = Pipe::any, Pipe = Pipe::any) { wide::expand(w, i); }
 WARPMINER_INLINE void step(wide::State& v, u64 addend, Pipe = Pipe::any) { wide::step(v, addend); }
 
 }  // namespace warpminer::sha2

@@ -14,7 +14,6 @@ using Pad = Scratchpad<Mixer::row_words>;
 
 constexpr u32 threads = 128;
 
-template <u32 moved>
 __global__ __launch_bounds__(threads, 4) void search_scrypt(const WARPMINER_IN_PLACE Header header, u32 first,
                                                             u32 count, u32 target, HitQueue* hits, uint4* memory,
                                                             Thinning<Mixer::rows> thinning) {
@@ -24,29 +23,15 @@ __global__ __launch_bounds__(threads, 4) void search_scrypt(const WARPMINER_IN_P
                  desks[threadIdx.x / warp_size], threadIdx.x % warp_size);
   const Pbkdf2<u32> pbkdf2(header, first + offset);
   Row<u32> row = pbkdf2.first_row();
-  fill<MovingMixer<moved>>(scratchpad, thinning, row);
-  wander<MovingMixer<moved>>(scratchpad, thinning, row);
+  fill<Mixer>(scratchpad, thinning, row);
+  wander<Mixer>(scratchpad, thinning, row);
   if (pbkdf2.top_word(row) <= target && offset < count) hits->push(offset);
 }
-
-struct Kernel {
-  std::string_view name;
-  void (*function)(Header, u32, u32, u32, HitQueue*, uint4*, Thinning<Mixer::rows>);
-  u32 more_left_out = 0;  // rows
-};
-
-constexpr std::array kernels{Kernel{"balanced", search_scrypt<0>}, Kernel{"64 rows fewer", search_scrypt<0>, 64},
-                             Kernel{"160 rows fewer", search_scrypt<0>, 160},
-                             Kernel{"one rotation in 16 on the multiplier", search_scrypt<0x001>},
-                             Kernel{"two rotations in 16 on the multiplier", search_scrypt<0x041>}};
-
-static_assert(kernels.size() == most_kernels);
 
 class Pipeline final : public CudaPipeline {
  public:
   explicit Pipeline(const Card& card)
-      : resident_(u64{resident_blocks(card, kernels[0].function, threads)} * threads),
-        thinning_(thinning_for<Mixer>(card)) {}
+      : resident_(u64{resident_blocks(card, search_scrypt, threads)} * threads), thinning_(thinning_for<Mixer>(card)) {}
 
   [[nodiscard]] BatchShape shape() const override {
     return {.granularity = resident_,
@@ -55,20 +40,10 @@ class Pipeline final : public CudaPipeline {
             .fewest = threads};
   }
 
-  [[nodiscard]] std::vector<std::string> variants() const override {
-    std::vector<std::string> names;
-    for (const Kernel& kernel : kernels) names.emplace_back(kernel.name);
-    return names;
-  }
-
-  [[nodiscard]] double trial_seconds() const override { return seconds_a_kernel; }
-
   void launch(const CudaBatch& batch) override {
-    const Kernel& kernel = kernels[batch.variant];
-    const Thinning<Mixer::rows> thinning{std::min(thinning_.left_out + kernel.more_left_out, Mixer::rows / 2)};
-    kernel.function<<<blocks_for(batch.count, threads), threads, 0, batch.stream>>>(
+    search_scrypt<<<blocks_for(batch.count, threads), threads, 0, batch.stream>>>(
         be_words<u32, 20>(batch.work.message.data()), u32(batch.first), batch.count,
-        std::get<Target>(batch.work.goal).top_word(), batch.hits, static_cast<uint4*>(batch.scratch), thinning);
+        std::get<Target>(batch.work.goal).top_word(), batch.hits, static_cast<uint4*>(batch.scratch), thinning_);
   }
 
  private:

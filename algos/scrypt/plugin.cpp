@@ -72,7 +72,6 @@ extern const Algorithm scrypt{
         },
     .cpu = simd_searcher<scrypt::CpuChain>,
     .cuda = WARPMINER_IF_CUDA(scrypt::cuda_searcher),
-    .tuning_seconds = scrypt::most_kernels * scrypt::seconds_a_kernel,
 };
 
 extern const Algorithm neoscrypt{

@@ -12,9 +12,8 @@ namespace warpminer::scrypt {
 template <class W>
 using Row = std::array<W, 32>;
 
-// A mixer is what ROMix, the walk through the scratchpad, is built around. For `moved`, see salsa_double_round().
-template <u32 moved>
-struct MovingMixer {
+// A mixer is what ROMix, the walk through the scratchpad, is built around.
+struct Mixer {
   static constexpr u32 rows = 1024;
   static constexpr u32 row_words = 32;
   static constexpr u32 index_word = 16;     // whose low bits choose the next row to read
@@ -27,14 +26,12 @@ struct MovingMixer {
       const std::array<W, 16> input = xor_words(first_words<16>(row), first_words<16, 16>(row));
       std::array<W, 16> x = input;
       WARPMINER_UNROLL
-      for (int round = 0; round < 8; round += 2) salsa_double_round<Pipe::multiplier, moved>(x);
+      for (int round = 0; round < 8; round += 2) salsa_double_round<Pipe::multiplier>(x);
       WARPMINER_UNROLL
       for (int i = 0; i < 16; i++) row[16 * half + i] = add(Pipe::multiplier, x[i], input[i]);
     }
   }
 };
-
-using Mixer = MovingMixer<0>;
 
 using Header = std::array<u32, 20>;  // big-endian words
 
@@ -114,10 +111,6 @@ class Pbkdf2 {
   State inner_;
   State outer_;
 };
-
-// Power decides among a card's kernels, so each is tried for so long.
-constexpr double seconds_a_kernel = 1;
-constexpr u32 most_kernels = 5;
 
 std::unique_ptr<Searcher> cuda_searcher(const CudaSetup& setup);
 

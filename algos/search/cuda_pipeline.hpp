@@ -28,9 +28,6 @@ class CudaPipeline {
   // For how long each variant must run to show the rate that it sustains, if they draw different power.
   [[nodiscard]] virtual double trial_seconds() const { return 0; }
 
-  // Where the kernels change with the work: which they are. Each program then has trials of its own.
-  [[nodiscard]] virtual std::optional<u64> program_of(const Work& /*work*/) const { return std::nullopt; }
-
   // No later batch is of another variant.
   virtual void settle_on(size_t /*variant*/) {}
 
