@@ -185,8 +185,7 @@ class Benchmark(MinerTest):
 
     def test_each_card_gets_its_own_rate_and_never_more_than_it_has(self):
         self.simulate(2, rate=2e10).set(1, rate=1e6, milliwatts=None)
-        result, (fast, slow) = self.benchmark("-a", "toy", "--time-limit", 3)
-        self.assertRegex(result.stdout, rf"\] Total: {RATE}\n")
+        _, (fast, slow) = self.benchmark("-a", "toy", "--time-limit", 3)
         self.assertEqual((fast["watts"], slow["watts"]), (200, None))
         self.assertTrue(1e8 < fast["hashes_per_second"] < 2.2e10, fast)
         self.assertTrue(0 < slow["hashes_per_second"] < 1.1e6, slow)
@@ -209,7 +208,7 @@ class Benchmark(MinerTest):
     def test_a_card_that_has_run_out_of_work_at_the_end_keeps_its_rate(self):
         self.simulate(1)
         miner = self.start("--benchmark", "-a", "toy", "-b", 0, "-i", 28, "--time-limit", 4)
-        miner.expect("Total:")
+        miner.expect(rf"\] Total: {RATE}$")
         miner.send_signal(signal.SIGSTOP)  # the worker goes on, and finishes all that it holds
         time.sleep(4)
         miner.send_signal(signal.SIGCONT)
