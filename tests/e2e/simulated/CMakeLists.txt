@@ -2,6 +2,8 @@
 add_library(fake_nvml SHARED cards.cpp fake_nvml.cpp)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1 CXX_VISIBILITY_PRESET default)
 target_link_libraries(fake_nvml PUBLIC warpminer_base)
+# NVML is C, whose types match by layout. This check would compare their C++ names, which each side chooses for itself.
+target_compile_options(fake_nvml PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 
 # A driver that tells its version and can do nothing else, for LD_LIBRARY_PATH.
 add_library(old_driver SHARED old_driver.cpp)
