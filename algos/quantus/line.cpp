@@ -12,7 +12,7 @@ using exact::multiply;
 using exact::negate;
 using exact::subtract;
 
-LayerConstants layer_constants(const State& added) {
+constexpr LayerConstants layer_constants(const State& added) {
   // The first column of 35 times the inverse of the 4 x 4 matrix.
   constexpr std::array<u64, 4> inverse_column{negate(4), 17, negate(11), 3};
   constexpr u64 one_35th = inverse(35);
@@ -36,7 +36,7 @@ LayerConstants layer_constants(const State& added) {
 
 // A partial round can only add the same number to every element. Working backwards from the next full round's
 // constants gives those numbers, and the offsets that the state must start with, which are returned.
-State place_partial_constants(std::array<u64, partial_rounds>& sums) {
+constexpr State place_partial_constants(std::array<u64, partial_rounds>& sums) {
   constexpr u64 left_out = exact::add(reduction_bias, mean_wraps * (f - 1));
   State offsets = full_constants[4];
   State inverses{};
@@ -53,7 +53,7 @@ State place_partial_constants(std::array<u64, partial_rounds>& sums) {
   return offsets;
 }
 
-Line common_to_all_lines() {
+constexpr Line common_to_all_lines() {
   Line line{};
   const State offsets = place_partial_constants(line.sums);
   const auto& full = full_constants;
@@ -67,7 +67,7 @@ Line common_to_all_lines() {
 }  // namespace
 
 Line line_from(const State& origin) {
-  static const Line common = common_to_all_lines();
+  static constexpr Line common = common_to_all_lines();
   State state = origin;
   exact::external_layer(state);
   for (int i = 0; i < width; i++) state[i] = exact::add(state[i], full_constants[0][i]);
