@@ -76,7 +76,7 @@ void CardTuner::step(double now) {
   has_been_cool_ = has_been_cool_ || (is_at_work && !is_hot);
   const bool is_searching = is_at_work && !runner_.is_building();
   if (!is_searching) tries_kernels_until_ = now + runner_.tuning_seconds();
-  if (!is_searching || now < tries_kernels_until_ || is_hot || !runner_.has_its_settings()) {
+  if (!is_searching || now < tries_kernels_until_ || is_hot || !runner_.has_its_settings() || status.awaits_sensors) {
     unsteady_at_ = now;
     is_measuring_ = false;
   } else if (!is_measuring_ && now >= unsteady_at_ + settling_part * step_seconds_) {

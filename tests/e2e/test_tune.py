@@ -46,6 +46,15 @@ class Tune(ToyMining):
         tuner.expect("step 1 of")
         self.assertGreater(time.monotonic() - start, 2 + 1)
 
+    def test_a_slow_first_reading_is_waited_for(self):
+        rig = self.simulate(1, model={}, nvml="hang")
+        rig.set_machine(sensor_seconds=60)
+        tuner = self.start("tune", "-a", "toy", "--seconds", 0.3)
+        wait_until(lambda: rig.events(0, "open"), "the card to start")
+        time.sleep(1)
+        rig.set(0, nvml=None)
+        tuner.expect("step 1 of .*H/J")
+
     def test_a_signal_gives_the_card_its_settings_back(self):
         for card, number in enumerate((signal.SIGINT, signal.SIGKILL)):
             rig = self.simulate(2, model={})
