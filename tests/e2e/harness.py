@@ -179,13 +179,17 @@ class SimulatedRig:
     def set(self, card, **state):
         """Takes effect at once, also in a running miner."""
         self._states[card].update(state)
-        draft = self.folder / "draft"
-        draft.write_text(json.dumps(self._states[card]))
-        draft.replace(self.folder / f"gpu{card}.json")
+        self._write(f"gpu{card}.json", self._states[card])
 
     def set_machine(self, **state):
-        """Takes effect at the miner's next start."""
-        (self.folder / "machine.json").write_text(json.dumps(state))
+        """Most of it takes effect at the miner's next start."""
+        self._write("machine.json", state)
+
+    def _write(self, name, state):
+        """A running miner must not find half a file."""
+        draft = self.folder / "draft"
+        draft.write_text(json.dumps(state))
+        draft.replace(self.folder / name)
 
     def events(self, card, kind=None):
         """What was done to the card, oldest first, each as a list of words."""

@@ -76,12 +76,22 @@ class Tune(ToyMining):
     def test_a_step_that_overheats_the_card_fails(self):
         rig = self.simulate(1, model={})
         rig.set_machine(cooling_seconds=0.5)
-        tuner = self.start("tune", "-a", "toy", "--seconds", 1, "--max-temp", 80)
-        tuner.expect("step 1 of")
-        rig.set(0, celsius=90)
-        hot = int(tuner.expect(r"step (\d+) of .*too hot")[1])
+        # No step ends by itself, so the heat cannot come between two. With a clock set, the log tells of the load.
+        tuner = self.start("tune", "-a", "toy", "--seconds", 600, "--max-temp", 80, "--max-mclock", 100)
+        for step in (1, 2):
+            tuner.expect("under load", count=step)
+            self.assertEqual(tuner.matches(f"step {step} of"), [])
+            rig.set(0, celsius=90)
+            tuner.expect(f"step {step} of .*too hot")
+            rig.set(0, celsius=50)
+
+    def test_a_step_that_begins_hot_is_measured_once_the_card_has_cooled(self):
+        rig = self.simulate(1, model={}, celsius=90)
+        rig.set_machine(cooling_seconds=0.5)
+        tuner = self.start("tune", "-a", "toy", "--seconds", 0.3, "--max-temp", 80)
+        tuner.expect("temperature too high")
         rig.set(0, celsius=50)
-        tuner.expect(f"step {hot + 1} of .*H/J")
+        tuner.expect("step 1 of .*H/J")
 
     def test_a_setting_that_the_card_refuses_is_never_recommended(self):
         rig = self.simulate(1, model={})
