@@ -54,7 +54,11 @@ struct Walk {
       walk(size);
       if (size > largest_message) throw std::runtime_error("a worker's message is too long");
       value.resize(size);
-      for (auto& element : value) walk(element);
+      if constexpr (std::is_trivially_copyable_v<typename T::value_type>) {
+        if (size != 0) copy(value.data(), size * sizeof(typename T::value_type));
+      } else {
+        for (auto& element : value) walk(element);
+      }
     } else {
       members(*this, value);
     }
