@@ -5,6 +5,7 @@ option(WARPMINER_CUDA "Build the CUDA searchers, if nvcc is found" ON)
 option(WARPMINER_TESTS "Build the tests and the programs in bench/" OFF)
 option(WARPMINER_WERROR "Treat warnings as errors" OFF)
 set(WARPMINER_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+set(WARPMINER_SIMD_FROM "" CACHE PATH "Another build of this tree, whose SIMD searchers this one takes")
 
 include(cmake/toolchain.cmake)
 include(cmake/targets.cmake)

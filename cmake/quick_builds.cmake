@@ -20,8 +20,22 @@ function(warpminer_precompile target)
   target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
+# Brings the libraries of WARPMINER_SIMD_FROM up to date, in the build that they belong to.
+function(warpminer_borrow_libraries)
+  get_property(libraries GLOBAL PROPERTY WARPMINER_BORROWED)
+  foreach(library ${libraries})
+    get_target_property(file ${library} IMPORTED_LOCATION)
+    list(APPEND files ${file})
+  endforeach()
+  add_custom_target(borrowed_libraries BYPRODUCTS ${files}
+    COMMAND ${CMAKE_COMMAND} --build ${WARPMINER_SIMD_FROM} --target ${libraries})
+endfunction()
+
 function(warpminer_shorten_build)
   warpminer_collect_targets(${PROJECT_SOURCE_DIR})
+  if(WARPMINER_SIMD_FROM)
+    warpminer_borrow_libraries()
+  endif()
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
   add_library(library_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
   warpminer_precompile(library_headers)
@@ -35,11 +49,20 @@ function(warpminer_shorten_build)
     get_target_property(sources ${target} SOURCES)
     get_target_property(folder ${target} SOURCE_DIR)
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
-    # The IOTA libraries take single objects from base/, cuda/ and algos/.
-    if(folder MATCHES "^(stratum|config|src|tests)" AND NOT DEFINED CMAKE_UNITY_BUILD AND NOT sources MATCHES "\\.cu?(;|$)")
+    set(host_sources ${sources})
+    list(FILTER host_sources INCLUDE REGEX "\\.cpp$")
+    list(LENGTH host_sources count)
+    # The IOTA libraries take single objects from these folders, and so need none of the miner's libraries.
+    if(count GREATER 1 AND NOT folder MATCHES "^(base|cuda|algos|algos/curl)$" AND NOT DEFINED CMAKE_UNITY_BUILD)
       set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+      file(GLOB kernels ${PROJECT_SOURCE_DIR}/${folder}/*.cu)
+      set_property(SOURCE ${kernels} TARGET_DIRECTORY ${target} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
       # g++ takes the included sources for headers.
       target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    endif()
+    # Only what the fuzzers feed guides them: this makes code several times slower.
+    if(WARPMINER_FUZZ AND folder MATCHES "^(base|algos$|stratum|config|src/api|tests/fuzz)")
+      target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,indirect-calls,trace-cmp)
     endif()
     if(options MATCHES -fno-sanitize=all)
       # With equal commands in both sanitizer builds, ccache compiles the hashes once.

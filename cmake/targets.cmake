@@ -41,6 +41,41 @@ function(warpminer_add_subfolders parent)
   endforeach()
 endfunction()
 
+# Sanitizers would make hashing too slow for the tests that mine, and take minutes over the unrolled rounds.
+set(hashing_flags -O2 -g0 -fno-sanitize=all)
+
+# Gives a family its SIMD files, compiled once for each instruction set, as a library of their own. No option of a build
+# changes that library, so one build can take it from another.
+function(warpminer_simd_library family sources uses)
+  set(library warpminer_${family}_simd)
+  if(WARPMINER_SIMD_FROM)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    add_library(${library} STATIC IMPORTED GLOBAL)
+    set_target_properties(${library} PROPERTIES IMPORTED_LOCATION ${WARPMINER_SIMD_FROM}/${folder}/lib${library}.a)
+    add_dependencies(${library} borrowed_libraries)
+    set_property(GLOBAL APPEND PROPERTY WARPMINER_BORROWED ${library})
+  else()
+    add_library(${library} STATIC)
+    set(flags_sse2 "")
+    set(flags_avx2 -maes -mavx2)
+    set(flags_avx512 -maes -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+    foreach(set sse2 avx2 avx512)
+      set(objects warpminer_${family}_${set})
+      add_library(${objects} OBJECT ${sources})
+      target_link_libraries(${objects} PRIVATE warpminer_search ${uses})
+      target_include_directories(${objects} PRIVATE ${PROJECT_BINARY_DIR}/include/${family})
+      target_compile_options(${objects} PRIVATE ${hashing_flags} ${flags_${set}})
+      target_sources(${library} PRIVATE $<TARGET_OBJECTS:${objects}>)
+      if(NOT set STREQUAL sse2)
+        set_property(GLOBAL APPEND PROPERTY WARPMINER_SIMD_OBJECTS $<TARGET_OBJECTS:${objects}>)
+      endif()
+    endforeach()
+  endif()
+  # Each calls the other.
+  target_link_libraries(${library} INTERFACE warpminer_${family})
+  target_link_libraries(warpminer_${family} PRIVATE ${library})
+endfunction()
+
 # warpminer_family(NAME [ALGORITHMS id...] SOURCES file... [SIMD file...] [CUDA file...] [NEEDS_SM_70 | TENSOR_CORES]
 #                  [USES target...])
 #
@@ -54,25 +89,10 @@ function(warpminer_family name)
   set_property(GLOBAL APPEND PROPERTY WARPMINER_FAMILIES warpminer_${name})
   set_property(GLOBAL APPEND PROPERTY WARPMINER_ALGORITHMS ${arg_ALGORITHMS})
 
-  # Sanitizers would make hashing too slow for the tests that mine, and take minutes over the unrolled rounds.
-  set(hashing_flags -O2 -g0 -fno-sanitize=all)
   target_compile_options(warpminer_${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${hashing_flags}>")
 
   if(arg_SIMD)
-    set(flags_sse2 "")
-    set(flags_avx2 -maes -mavx2)
-    set(flags_avx512 -maes -mavx512f -mavx512vl -mavx512bw -mavx512dq)
-    foreach(set sse2 avx2 avx512)
-      set(objects warpminer_${name}_${set})
-      add_library(${objects} OBJECT ${arg_SIMD})
-      target_link_libraries(${objects} PRIVATE warpminer_search ${arg_USES})
-      target_include_directories(${objects} PRIVATE ${PROJECT_BINARY_DIR}/include/${name})
-      target_compile_options(${objects} PRIVATE ${hashing_flags} ${flags_${set}})
-      target_sources(warpminer_${name} PRIVATE $<TARGET_OBJECTS:${objects}>)
-      if(NOT set STREQUAL sse2)
-        set_property(GLOBAL APPEND PROPERTY WARPMINER_SIMD_OBJECTS $<TARGET_OBJECTS:${objects}>)
-      endif()
-    endforeach()
+    warpminer_simd_library(${name} "${arg_SIMD}" "${arg_USES}")
   endif()
 
   if(WARPMINER_CUDA AND arg_CUDA)

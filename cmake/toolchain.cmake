@@ -32,7 +32,6 @@ if(WARPMINER_SANITIZE)
 endif()
 if(WARPMINER_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   set(WARPMINER_FUZZ ON)
-  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 if(WARPMINER_CUDA AND NOT CMAKE_CUDA_COMPILER)
