@@ -7,20 +7,25 @@ namespace {
 
 class CpuLeafHasher final : public LeafHasher {
  public:
-  CpuLeafHasher(InstructionSet set, size_t leaves) : set_(set), buffer_(leaves * leaf_size) {}
+  CpuLeafHasher(InstructionSet set, size_t leaves) : set_(set), leaves_(leaves) {}
 
-  std::span<u8> buffer() override { return buffer_; }
+  std::span<u8> buffer() override { return {reinterpret_cast<u8*>(leaves_.data()), leaves_.size() * leaf_size}; }
 
  private:
+  // On an AMD EPYC, read() takes four times as long into memory that starts 16 bytes into a page, as malloc's does.
+  struct alignas(4096) Leaf {
+    std::array<u8, leaf_size> bytes;
+  };
+
   void hash_whole_leaves(size_t count, u8* values) override {
     using enum InstructionSet;
-    if (set_ == avx512) return simd_leaf_values<avx512>(buffer_.data(), count, values);
-    if (set_ == avx2) return simd_leaf_values<avx2>(buffer_.data(), count, values);
-    simd_leaf_values<sse2>(buffer_.data(), count, values);
+    if (set_ == avx512) return simd_leaf_values<avx512>(buffer().data(), count, values);
+    if (set_ == avx2) return simd_leaf_values<avx2>(buffer().data(), count, values);
+    simd_leaf_values<sse2>(buffer().data(), count, values);
   }
 
   InstructionSet set_;
-  Bytes buffer_;
+  std::vector<Leaf> leaves_;
 };
 
 }  // namespace
