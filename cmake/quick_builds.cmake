@@ -61,7 +61,7 @@ function(warpminer_shorten_build)
       target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     endif()
     # Only what the fuzzers feed guides them: this makes code several times slower.
-    if(WARPMINER_FUZZ AND folder MATCHES "^(base|algos$|stratum|config|src/api|tests/fuzz)")
+    if(WARPMINER_FUZZ AND folder MATCHES "^(base|algos$|stratum|config|src/api|tests/fuzz)" AND NOT folder MATCHES policy)
       target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,indirect-calls,trace-cmp)
     endif()
     if(options MATCHES -fno-sanitize=all)
