@@ -68,7 +68,10 @@ function(warpminer_shorten_build)
       # With equal commands in both sanitizer builds, ccache compiles the hashes once.
       list(FILTER options EXCLUDE REGEX ^-fsanitize=)
       set_target_properties(${target} PROPERTIES COMPILE_OPTIONS "${options}")
-    elseif(type STREQUAL STATIC_LIBRARY AND NOT options MATCHES "-O[1-3]|-m[as]" AND NOT sources MATCHES "\\.c(;|$)")
+    endif()
+    # Precompiled headers suit only the flags that they were made with, which are a hash's in a release build.
+    if(type STREQUAL STATIC_LIBRARY AND count GREATER 0 AND NOT sources MATCHES "\\.c(;|$)"
+        AND (NOT options MATCHES -O2 OR (CMAKE_BUILD_TYPE STREQUAL Release AND NOT WARPMINER_SANITIZE)))
       target_precompile_headers(${target} REUSE_FROM library_headers)
     endif()
   endforeach()
