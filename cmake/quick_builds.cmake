@@ -49,6 +49,11 @@ function(warpminer_shorten_build)
     get_target_property(sources ${target} SOURCES)
     get_target_property(folder ${target} SOURCE_DIR)
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+    if(options MATCHES -fno-sanitize=all)
+      # With equal commands in both sanitizer builds, ccache compiles the hashes once.
+      list(FILTER options EXCLUDE REGEX ^-fsanitize=)
+      set_target_properties(${target} PROPERTIES COMPILE_OPTIONS "${options}")
+    endif()
     set(host_sources ${sources})
     list(FILTER host_sources INCLUDE REGEX "\\.cpp$")
     list(LENGTH host_sources count)
@@ -58,16 +63,11 @@ function(warpminer_shorten_build)
       file(GLOB kernels ${PROJECT_SOURCE_DIR}/${folder}/*.cu)
       set_property(SOURCE ${kernels} TARGET_DIRECTORY ${target} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
       # g++ takes the included sources for headers.
-      target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+      target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
     endif()
     # Only what the fuzzers feed guides them: this makes code several times slower.
     if(WARPMINER_FUZZ AND folder MATCHES "^(base|algos$|stratum|config|src/api|tests/fuzz)" AND NOT folder MATCHES policy)
       target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,indirect-calls,trace-cmp)
-    endif()
-    if(options MATCHES -fno-sanitize=all)
-      # With equal commands in both sanitizer builds, ccache compiles the hashes once.
-      list(FILTER options EXCLUDE REGEX ^-fsanitize=)
-      set_target_properties(${target} PROPERTIES COMPILE_OPTIONS "${options}")
     endif()
     # Precompiled headers suit only the flags that they were made with, which are a hash's in a release build.
     if(type STREQUAL STATIC_LIBRARY AND count GREATER 0 AND NOT sources MATCHES "\\.c(;|$)"
