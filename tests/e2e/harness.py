@@ -1,5 +1,6 @@
 """What the end-to-end tests share: the programs, a running miner, simulated cards, and waiting for events."""
 
+import atexit
 import json
 import os
 import re
@@ -39,9 +40,19 @@ def require(*programs):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that stays free until its server starts: the system hands out only higher ones, and no test shares it."""
+    for port in range(20000, 32768):
+        claim = socket.socket(socket.AF_UNIX)
+        try:
+            claim.bind(f"\0warpminer-test-port-{port}")
+            with socket.socket() as probe:
+                probe.bind(("127.0.0.1", port))
+        except OSError:
+            claim.close()
+        else:
+            atexit.register(claim.close)
+            return port
+    raise AssertionError("no port is free")
 
 
 def chain_names():
