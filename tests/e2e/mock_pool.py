@@ -8,7 +8,7 @@ import socket
 import threading
 from typing import NamedTuple
 
-from harness import wait_until
+from harness import free_port, wait_until
 
 
 def sha256d(data):
@@ -64,7 +64,7 @@ class LinePool:
         self._job_numbers = itertools.count(1)
         self._lock = threading.RLock()
         self.new_job()
-        self.port = port
+        self.port = port or free_port()
         self.listen()
         self.url = f"stratum+tcp://127.0.0.1:{self.port}"
 
@@ -77,7 +77,6 @@ class LinePool:
     def listen(self):
         """After close(), this starts the pool again on the same port."""
         self._listener = socket.create_server(("127.0.0.1", self.port))
-        self.port = self._listener.getsockname()[1]
         self._acceptor = threading.Thread(target=self._accept, args=(self._listener,), daemon=True)
         self._acceptor.start()
 
