@@ -9,7 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import PATIENCE, WARPMINER, free_port, is_running, wait_until
+from harness import PATIENCE, WARPMINER, SimulatedRig, free_port, is_running, wait_until
 from mock_receiver import MockReceiver
 from monitored import BEARER, TOKEN, Monitored, fetch
 from real_peers import microsocks
@@ -24,8 +24,7 @@ class AlertTest(Monitored):
         self.set_times()
 
     def set_times(self, **times):
-        machine = {"alerts": {**QUICK, **times}, "cooling_seconds": 0.5, "retry_seconds": 1}
-        (self.folder / "machine.json").write_text(json.dumps(machine))
+        SimulatedRig(self.folder, 0).set_machine(alerts={**QUICK, **times}, cooling_seconds=0.5, retry_seconds=1)
 
     def script(self, text):
         path = self.folder / "hook"
