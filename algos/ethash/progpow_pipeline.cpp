@@ -45,6 +45,8 @@ class ProgpowPipeline final : public DatasetPipeline {
 
   [[nodiscard]] double trial_seconds() const override { return seconds_a_shape; }
 
+  [[nodiscard]] std::optional<u64> program_of(const Work& work) const override { return period_of(work); }
+
   void settle_on(size_t variant) override { only_variant_ = variant; }
 
   [[nodiscard]] bool ready_for(const Work& work) const override {

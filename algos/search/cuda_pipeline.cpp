@@ -14,8 +14,8 @@ class CudaSearcher final : public Searcher {
   CudaSearcher(std::unique_ptr<CudaPipeline> pipeline, const CudaSetup& setup)
       : device_(setup.device),
         pipeline_(std::move(pipeline)),
-        tuner_(pipeline_->variants().size(), setup.variant, pipeline_->trial_seconds()) {
-    if (tuner_.settled()) pipeline_->settle_on(tuner_.next());
+        tuners_(VariantTuner(pipeline_->variants().size(), setup.variant, pipeline_->trial_seconds())) {
+    if (const auto tuner = tuners_.of(std::nullopt); tuner->settled()) pipeline_->settle_on(tuner->next());
     const BatchShape shape = pipeline_->shape();
     limits_ = fit_batch(shape, setup.batch, free_device_memory());
     if (shape.scratch_bytes_per_nonce != 0) {
@@ -46,12 +46,19 @@ class CudaSearcher final : public Searcher {
   void submit(const Work& work, NonceRange range) override {
     select_device(device_);
     Slot& slot = slots_[submitted_++ % slots_.size()];
+    slot.program = pipeline_->program_of(work);
+    slot.tuner = tuners_.of(slot.program);
+    const bool is_trial = !slot.tuner->settled();
     // On a stream of its own a batch fills the card while the one before drains. But scratch memory is shared, and a
     // trial must have the card to itself.
-    cudaStream_t stream = (scratch_ || !tuner_.settled() ? slots_[0] : slot).stream.get();
+    cudaStream_t stream = (scratch_ || is_trial ? slots_[0] : slot).stream.get();
     slot.range = range;
-    slot.variant = tuner_.next();
-    if (!tuner_.settled()) check(cudaEventRecord(slot.started.get(), stream), "marking the start of a batch");
+    slot.variant = slot.tuner->next();
+    if (is_trial) {
+      // The batch before may be another program's, on the other stream.
+      for (const Slot& any : slots_) check(cudaStreamWaitEvent(stream, any.done.get()), "waiting for a batch");
+      check(cudaEventRecord(slot.started.get(), stream), "marking the start of a batch");
+    }
     check(cudaMemsetAsync(slot.on_device.get(), 0, sizeof(HitQueue::count), stream), "clearing the hit queue");
     pipeline_->launch(
         {work, range.first, u32(range.count), slot.on_device.get(), scratch_.get(), stream, slot.variant});
@@ -64,9 +71,9 @@ class CudaSearcher final : public Searcher {
   Hits collect() override {
     const Slot& slot = slots_[collected_++ % slots_.size()];
     check(cudaEventSynchronize(slot.done.get()), "searching a batch");
-    if (!tuner_.settled()) {
-      tuner_.record(slot.variant, slot.range.count, seconds_between(slot.started, slot.done));
-      if (tuner_.settled()) pipeline_->settle_on(tuner_.next());
+    if (VariantTuner& tuner = *slot.tuner; !tuner.settled()) {
+      tuner.record(slot.variant, slot.range.count, seconds_between(slot.started, slot.done));
+      if (tuner.settled() && !slot.program) pipeline_->settle_on(tuner.next());
     }
     return hits_in(slot.on_host[0], slot.range.first);
   }
@@ -79,12 +86,14 @@ class CudaSearcher final : public Searcher {
     DeviceArray<HitQueue> on_device = device_array<HitQueue>(1);
     PinnedArray<HitQueue> on_host = pinned_array<HitQueue>(1);
     NonceRange range;
+    std::optional<u64> program;
+    std::shared_ptr<VariantTuner> tuner;
     size_t variant = 0;
   };
 
   int device_;
   std::unique_ptr<CudaPipeline> pipeline_;
-  VariantTuner tuner_;
+  TunerOfEachProgram tuners_;
   BatchLimits limits_;
   DeviceArray<u8> scratch_;
   std::array<Slot, most_in_flight> slots_;

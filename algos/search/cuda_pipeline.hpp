@@ -28,7 +28,10 @@ class CudaPipeline {
   // For how long each variant must run to show the rate that it sustains, if they draw different power.
   [[nodiscard]] virtual double trial_seconds() const { return 0; }
 
-  // No later batch is of another variant.
+  // Where the kernels change with the work: which they are. Each program then has trials of its own.
+  [[nodiscard]] virtual std::optional<u64> program_of(const Work& /*work*/) const { return std::nullopt; }
+
+  // No later batch is of another variant. A pipeline with programs is told so only if the variant is fixed.
   virtual void settle_on(size_t /*variant*/) {}
 
   // As a Searcher's.

@@ -46,4 +46,11 @@ void VariantTuner::record(size_t variant, u64 nonces, double seconds) {
   }
 }
 
+std::shared_ptr<VariantTuner> TunerOfEachProgram::of(std::optional<u64> program) {
+  const auto has_it = [&](const Kept& kept) { return kept.tuner && kept.program == program; };
+  if (!has_it(kept_[0])) std::swap(kept_[0], kept_[1]);
+  if (!has_it(kept_[0])) kept_[0] = {program, std::make_shared<VariantTuner>(untried_)};
+  return kept_[0].tuner;
+}
+
 }  // namespace warpminer

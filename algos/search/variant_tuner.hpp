@@ -1,6 +1,8 @@
 // Chooses among a searcher's kernels while it mines: each searches a few real batches, and the fastest stays.
 #pragma once
 
+#include <array>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -38,6 +40,25 @@ class VariantTuner {
   std::optional<size_t> chosen_;
   double sustained_seconds_;
   int short_batches_ = 0;
+};
+
+// Where the kernels are compiled anew as the chain goes on, another variant may suit each program.
+class TunerOfEachProgram {
+ public:
+  explicit TunerOfEachProgram(VariantTuner untried) : untried_(std::move(untried)) {}
+
+  // Those of the last two are kept, as a pool's servers may disagree for a moment on the height. Searchers whose
+  // kernels never change give no program.
+  std::shared_ptr<VariantTuner> of(std::optional<u64> program);
+
+ private:
+  struct Kept {
+    std::optional<u64> program;
+    std::shared_ptr<VariantTuner> tuner;
+  };
+
+  VariantTuner untried_;
+  std::array<Kept, 2> kept_;  // the later first
 };
 
 }  // namespace warpminer

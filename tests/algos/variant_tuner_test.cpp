@@ -64,5 +64,34 @@ TEST(VariantTuner, TriesNothingWithoutAChoice) {
   EXPECT_EQ(fixed.next(), 2);
 }
 
+size_t mine_program(TunerOfEachProgram& tuners, u64 program, const std::vector<u64>& nonces_a_batch) {
+  while (!tuners.of(program)->settled()) {
+    const size_t variant = tuners.of(program)->next();
+    tuners.of(program)->record(variant, nonces_a_batch[variant], 0.025);
+  }
+  return tuners.of(program)->next();
+}
+
+TEST(TunerOfEachProgram, KeepsTheFastestOfEach) {
+  TunerOfEachProgram tuners(VariantTuner(3, std::nullopt, 1));
+  EXPECT_EQ(mine_program(tuners, 0, {159, 155, 157}), 0);
+  EXPECT_EQ(mine_program(tuners, 1, {159, 165, 162}), 1);
+  EXPECT_EQ(mine_program(tuners, 2, {159, 162, 165}), 2);
+}
+
+TEST(TunerOfEachProgram, RemembersTheLastTwo) {
+  TunerOfEachProgram tuners(VariantTuner(2, std::nullopt));
+  for (const u64 program : {7, 8}) mine_program(tuners, program, {100, 200});
+  for (const u64 program : {7, 8, 7}) EXPECT_TRUE(tuners.of(program)->settled());
+  EXPECT_FALSE(tuners.of(9)->settled());
+  EXPECT_TRUE(tuners.of(7)->settled());
+  EXPECT_FALSE(tuners.of(8)->settled());
+}
+
+TEST(TunerOfEachProgram, KeepsAFixedVariantInAll) {
+  TunerOfEachProgram tuners(VariantTuner(2, 0));
+  for (const u64 program : {1, 2, 3}) EXPECT_EQ(mine_program(tuners, program, {100, 200}), 0);
+}
+
 }  // namespace
 }  // namespace warpminer
