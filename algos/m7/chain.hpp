@@ -46,14 +46,15 @@ class Chain {
               64 - 8 * work.nonce.size) {}
 
   // The hashes that need the most registers come first, while the product is short. No input is known that makes a
-  // factor zero, and only the reference replaces such a factor by one.
+  // factor zero, and only the reference replaces such a factor by one. `halfway` is called when half the work is done.
   template <class Circulant, class TigerTables>
   [[nodiscard]] WARPMINER_INLINE u32 top_word(const Circulant& whirlpool_tables, const TigerTables& tiger_tables,
-                                              u64 counter) const {
+                                              u64 counter, auto halfway) const {
     const u64 nonce = counter << counter_shift_ | fixed_half_;
     const Limbs<16> keccak = keccak_(nonce);
     const Limbs<32> two = multiply(sha512_(nonce), keccak);
     const Limbs<48> three = multiply(whirlpool_(whirlpool_tables, nonce), two);
+    halfway();
     const Limbs<8> sha256 = sha256_(nonce);
     const Limbs<64> five = multiply(multiply(haval_(nonce), sha256), three);
     const Limbs<6> tiger = tiger_(tiger_tables, nonce);

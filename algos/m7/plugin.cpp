@@ -26,7 +26,7 @@ void scan(const Work& work, NonceRange range, Hits& hits) {
   const u32 target = std::get<Target>(work.goal).top_word();
   for (u64 done = 0; done < range.count && !hits.overflowed; done++) {
     const u64 nonce = range.first + done;
-    if (chain.top_word(whirlpool::host_tables, tiger::host_tables(), nonce) <= target) hits.add(nonce);
+    if (chain.top_word(whirlpool::host_tables, tiger::host_tables(), nonce, [] {}) <= target) hits.add(nonce);
   }
 }
 

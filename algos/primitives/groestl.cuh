@@ -10,7 +10,7 @@ namespace warpminer {
 
 class DeviceGroestl {
  public:
-  static constexpr u32 shared_bytes = SharedCirculant::shared_bytes;  // 32 kB, which every card has
+  static constexpr u32 shared_bytes = SharedCirculant<>::shared_bytes;  // 32 kB, which every card has
 
   // The whole block fills the tables together, so each thread should go on to many hashes.
   WARPMINER_DEVICE explicit DeviceGroestl(u64* shared_memory) : tables_(shared_memory, groestl::table) {}
@@ -21,7 +21,7 @@ class DeviceGroestl {
   }
 
  private:
-  SharedCirculant tables_;
+  SharedCirculant<> tables_;
 };
 
 }  // namespace warpminer

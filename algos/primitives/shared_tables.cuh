@@ -44,22 +44,26 @@ WARPMINER_DEVICE u64 read_byte(u32 column, u64 word, int byte, u32 later_sheets 
 
 namespace warpminer {
 
-// A circulant table in one sheet. More sheets, with the table already turned, would spare the ALU but measure no
-// faster.
+// A circulant table in 1, 2 or 4 sheets, each turned by one byte more. More sheets spare the ALU, which pays only where
+// it has other work to do during the look-ups.
+template <int sheets = 1>
 class SharedCirculant {
  public:
-  static constexpr int turns = 1;
-  static constexpr u32 shared_bytes = sheet::bytes;
+  static constexpr int turns = sheets;
+  static constexpr u32 shared_bytes = sheets * sheet::bytes;
 
   // The whole block constructs it together.
   WARPMINER_DEVICE SharedCirculant(u64* memory, const ByteTable& table)
       : column_(sheet::column(memory, threadIdx.x % sheet::slots)) {
-    sheet::fill(memory, [&](u32 value, u32 /*slot*/) { return table[value]; });
+    WARPMINER_UNROLL
+    for (int turn = 0; turn < turns; turn++) {
+      sheet::fill(memory + turn * sheet::words, [&](u32 value, u32 /*slot*/) { return rotl(table[value], 8 * turn); });
+    }
     __syncthreads();
   }
 
-  [[nodiscard]] WARPMINER_DEVICE u64 entry(int /*turn*/, u64 word, int byte) const {
-    return sheet::read_byte(column_, word, byte);
+  [[nodiscard]] WARPMINER_DEVICE u64 entry(int turn, u64 word, int byte) const {
+    return sheet::read_byte(column_, word, byte, turn);
   }
 
  private:

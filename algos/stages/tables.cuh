@@ -134,7 +134,7 @@ class SharedExpansion {
   u32 first_ = 0;
 };
 
-struct WhirlpoolTables : SharedCirculant {
+struct WhirlpoolTables : SharedCirculant<> {
   WARPMINER_DEVICE WhirlpoolTables(const WhirlpoolForm& form, const StageJob& /*job*/)
       : SharedCirculant(table_memory<u64>(), form.table) {}
 };
