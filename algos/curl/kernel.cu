@@ -3,9 +3,10 @@
 // A state is a ring of threads, each with a run of trits in registers. A run's length is a power of three, so when
 // trits are laid out for the next four rounds (see spacing()), the same register moves in every thread: one shuffle a
 // word, and no shared memory. Those rounds then need only 15 trits from the neighbours. The price is that rings fill
-// 27 of a warp's 32 threads. The logic unit bounds the kernel, at two instructions a trit; the shuffles, three to ten
-// of those, keep it from being busy more than three quarters of the time.
+// 27 of a warp's 32 threads. The logic unit bounds the kernel, at two instructions a trit; it is busy three quarters of
+// the time, as the registers leave room for only two warps a scheduler to cover each other's shuffles.
 #include "algos/curl/stretch.hpp"
+#include "algos/primitives/pace.hpp"
 #include "algos/search/cuda_pipeline.hpp"
 
 namespace warpminer::curl {
@@ -67,31 +68,44 @@ struct Sources {
   }
 };
 
-WARPMINER_DEVICE Run lay_out(const Run& run, const Sources& sources) {
+WARPMINER_DEVICE Slice<u32> laid_out(const Run& run, int i, const Sources& sources) {
   constexpr int by = spacing(pass_rounds);
-  Run laid{};
-  WARPMINER_UNROLL
-  for (int i = 0; i < run_trits; i++) {
-    const int trit = i * by % state_trits;
-    laid[i] = from_lane(run[trit % run_trits], sources.spaced[trit / run_trits]);
-  }
-  return laid;
+  const int trit = i * by % state_trits;
+  return from_lane(run[trit % run_trits], sources.spaced[trit / run_trits]);
 }
 
-template <int stride>
-WARPMINER_DEVICE Run round(const Run& run, const Sources& sources) {
-  Run next{};
-  WARPMINER_UNROLL
-  for (int i = 0; i < run_trits; i++) {
-    const Slice<u32>& other = run[(i + stride + run_trits) % run_trits];
-    const bool own = i + stride >= 0 && i + stride < run_trits;
-    next[i] = join(run[i], own ? other : from_lane(other, stride < 0 ? sources.before : sources.after));
-  }
-  return next;
+WARPMINER_DEVICE Slice<u32> joined(const Run& run, int i, int stride, const Sources& sources) {
+  const Slice<u32>& other = run[(i + stride + run_trits) % run_trits];
+  const bool own = i + stride >= 0 && i + stride < run_trits;
+  return join(run[i], own ? other : from_lane(other, stride < 0 ? sources.before : sources.after));
 }
 
+// A laying out and four rounds. They go along the run as a wave, each `lag` steps behind the laying out and from its
+// `first` trit on, so that it finds its inputs, and the shuffles are spread among the logic. Left alone, the assembler
+// would still bunch them at the start, so it is stopped after each `fence` steps.
 WARPMINER_DEVICE Run four_rounds(const Run& run, const Sources& sources) {
-  return round<1>(round<-2>(round<4>(round<-8>(run, sources), sources), sources), sources);
+  constexpr int fence = 12;
+  struct Round {
+    int stride;
+    int first;
+    int lag;
+  };
+  // The gaps between the lags are the least that will do: with less, a round would read trits that are not made yet.
+  constexpr std::array<Round, pass_rounds> rounds{{{-8, 8, 20}, {4, 8, 24}, {-2, 10, 26}, {1, 10, 27}}};
+  std::array<Run, pass_rounds + 1> after{};
+  WARPMINER_UNROLL
+  for (int step = 0; step < run_trits + rounds.back().lag; step++) {
+    if (step < run_trits) after[0][step] = laid_out(run, step, sources);
+    WARPMINER_UNROLL
+    for (int round = 0; round < pass_rounds; round++) {
+      const int done = step - rounds[round].lag;
+      if (done < 0 || done >= run_trits) continue;
+      const int i = (rounds[round].first + done) % run_trits;
+      after[round + 1][i] = joined(after[round], i, rounds[round].stride, sources);
+    }
+    if (step % fence == fence - 1) end_step(Pace::gentle);
+  }
+  return after.back();
 }
 
 // The trits that the tail needs, in spacing(8): lane l holds numbers l, l + 32, ...
@@ -170,7 +184,7 @@ __global__ void __launch_bounds__(32, 8) search(const WARPMINER_IN_PLACE Job job
     for (int i = 0; i < run_trits; i++) run[i] = {from_palette(2 * i), from_palette(2 * i + 1)};
 
     WARPMINER_ROLLED
-    for (int pass = 0; pass < full_rounds / pass_rounds; pass++) run = four_rounds(lay_out(run, sources), sources);
+    for (int pass = 0; pass < full_rounds / pass_rounds; pass++) run = four_rounds(run, sources);
 
     // The tail's trits lie in few threads of a ring, so they are dealt out to the whole warp.
     std::array<Window, rings> windows{};
