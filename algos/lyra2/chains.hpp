@@ -75,10 +75,10 @@ struct Lyra2reStages {
     Words<W> words = stages.keccak(blake);
     WARPMINER_ROLLED
     for (int i = 0; i < lyra2_count; i++) {
-      if (i == 1) words = cubehash::hash<variant.pace()>(words);
+      if (i == 1) words = cubehash::hash<Stages::pace>(words);
       words = stages.template lyra2<variant>(words);
     }
-    return skein_stage<variant.pace()>(words);
+    return skein_stage<Stages::pace>(words);
   }
 };
 

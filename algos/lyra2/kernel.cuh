@@ -6,7 +6,7 @@
 // need none. Each of the four schedulers wants a slot. Where fewer fit, as on a GeForce, a slot may be smaller, and
 // hold 8 small matrices or the first columns of 8 large ones.
 // Bound: the ALU with 4 x 4 matrices. With 8 x 8, the latency of the one warp that holds each slot, so the longer of
-// the other stages go at a gentle pace (see pace.hpp).
+// the other stages may go at a gentle pace (see pace.hpp).
 #pragma once
 
 #include <optional>
@@ -19,29 +19,34 @@
 
 namespace warpminer {
 
-template <class Slot>
+// What wins on Hopper: bit-sliced Keccak beside small matrices, and a gentle pace beside large ones, whose path the
+// shuffles would fill. A card with slower shuffles or another scheduler may prefer neither.
+enum class Style : u8 { tuned, plain };
+
+template <class Slot, Style style>
 struct DeviceStages {
+  static constexpr Pace pace = style == Style::tuned ? Pace::gentle : Pace::full;
+
   SlotRing ring;
   ulonglong2* far;  // the block's
 
   WARPMINER_DEVICE static Words<u32> keccak(const Words<u32>& input) {
-    if constexpr (Slot::size == 4) {
+    if constexpr (Slot::size == 4 && style == Style::tuned) {
       return keccak::hash_256_in_warp(input);
     } else {
-      // Shuffles would queue on the path that the large matrices need.
       return on_wide_words(input, [](const auto& wide) { return keccak::hash_256<1>(wide, keccak::Suffix::original); });
     }
   }
 
   template <lyra2::Variant variant>
   [[nodiscard]] WARPMINER_DEVICE Words<u32> lyra2(const Words<u32>& input) const {
-    return lyra2_in_slot<variant, Slot>(ring, input, far);
+    return lyra2_in_slot<variant.no_slower_than(pace), Slot>(ring, input, far);
   }
 };
 
 // Where Groestl ends the chain, its tables follow the slots. If they do not fit there, `unfinished` is not null, and
 // takes Groestl's input for another kernel.
-template <class Chain, class Slot, u32 most_warps>
+template <class Chain, class Slot, u32 most_warps, Style style>
 __global__ void __launch_bounds__(32 * most_warps, 1)
     search_lyra2(const WARPMINER_IN_PLACE Chain chain, u32 first, u32 count, u32 target, HitQueue* hits, u32 slots,
                  uint4* unfinished, ulonglong2* far) {
@@ -50,7 +55,8 @@ __global__ void __launch_bounds__(32 * most_warps, 1)
   if (Chain::ends_with_groestl && unfinished == nullptr) {
     groestl = std::optional(DeviceGroestl(shared_words + slots * (Slot::bytes / sizeof(u64))));
   }
-  const DeviceStages<Slot> stages{SlotRing(slots), far + blockIdx.x * slots * Slot::far_pieces};
+  using Stages = DeviceStages<Slot, style>;
+  const Stages stages{SlotRing(slots), far + blockIdx.x * slots * Slot::far_pieces};
   // Every warp of a block takes the same number of turns, past the end of the batch if need be.
   WARPMINER_ROLLED
   for (u32 start = blockIdx.x * blockDim.x; start < count; start += gridDim.x * blockDim.x) {
@@ -60,7 +66,7 @@ __global__ void __launch_bounds__(32 * most_warps, 1)
     if (Chain::ends_with_groestl && !groestl) {
       unfinished[2 * size_t{offset}] = {words[0], words[1], words[2], words[3]};
       unfinished[2 * size_t{offset} + 1] = {words[4], words[5], words[6], words[7]};
-    } else if ((groestl ? groestl->top_word<Pace::gentle>(words) : words[7]) <= target) {
+    } else if ((groestl ? groestl->top_word<Stages::pace>(words) : words[7]) <= target) {
       hits->push(offset);
     }
   }

@@ -7,6 +7,8 @@ namespace warpminer {
 
 template <class W>
 struct SimdStages {
+  static constexpr Pace pace = Pace::full;
+
   WARPMINER_INLINE static Words<W> keccak(const Words<W>& input) {
     return on_wide_words(input, [](const auto& wide) { return keccak::hash_256(wide, keccak::Suffix::original); });
   }

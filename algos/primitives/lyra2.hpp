@@ -15,9 +15,14 @@ struct Variant {
   int size;                 // rows, and columns
   bool absorbs_parameters;  // the first coins read zeros instead by mistake, and that became the rule
   bool picks_indirectly;
+  bool may_slow_down = true;
 
   // For the stages that run beside the matrix stage, which is bound by latency if the matrix is large.
-  [[nodiscard]] constexpr Pace pace() const { return size == 4 ? Pace::full : Pace::gentle; }
+  [[nodiscard]] constexpr Pace pace() const { return size == 4 || !may_slow_down ? Pace::full : Pace::gentle; }
+
+  [[nodiscard]] constexpr Variant no_slower_than(Pace slowest) const {
+    return {passes, size, absorbs_parameters, picks_indirectly, slowest == Pace::gentle};
+  }
 };
 
 constexpr Variant re{.passes = 1, .size = 8, .absorbs_parameters = false, .picks_indirectly = false};
