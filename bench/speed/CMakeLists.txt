@@ -1,0 +1,5 @@
+if(WARPMINER_CUDA)
+  add_executable(variant_rates variant_rates.cpp)
+  set_target_properties(variant_rates PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_link_libraries(variant_rates PRIVATE warpminer_commands warpminer_registry)
+endif()
