@@ -19,6 +19,7 @@ HEADLINE = ["kawpow", "firopow", "meowpow", "quantus", "octopus", "x16r", "lyra2
 UNITS = ["ALU", "multiplier", "shared memory", "device memory"]
 RESULTS = {"H200": "benchmark-h200.json", "H100": "benchmark-h100.json"}
 SMALL_CARDS = "small_cards.json"
+WHOLE_KILOBYTES = 227
 KILOBYTES = [99, 64]
 
 
@@ -112,18 +113,20 @@ def rest_table(compared: list[Row]) -> str:
 
 
 def small_cards_table() -> str:
+    """Those that lose most come first. Cards differ, so a whole card's rate from the same run is preferred."""
     capped: dict[tuple[str, str], dict[int, float]] = {}
     for one in read(SMALL_CARDS):
         capped.setdefault((one["algo"], str(card_of(one))), {})[one["kilobytes"]] = one["hashes_per_second"] / 1e6
     lines = []
     for (name, card), rates in capped.items():
-        if whole := rows_on(card).get(name):
+        benchmark = rows_on(card).get(name)
+        if whole := rates.get(WHOLE_KILOBYTES, benchmark and benchmark.mhs):
             cells = [
-                f"**{figure(rates[size])}** ({rates[size] / whole.mhs:.0%})" if size in rates else ""
-                for size in KILOBYTES
+                f"**{figure(rates[size])}** ({rates[size] / whole:.0%})" if size in rates else "" for size in KILOBYTES
             ]
-            lines.append([f"`{name}`", card, *cells])
-    return table(["Algorithm", "Card", *(f"MH/s at {size} kB" for size in KILOBYTES)], lines)
+            lines.append((round(min(rates.values()) / whole, 2), [f"`{name}`", card, figure(whole), *cells]))
+    heads = ["Algorithm", "Card", *(f"MH/s at {size} kB" for size in [WHOLE_KILOBYTES, *KILOBYTES])]
+    return table(heads, [cells for _, cells in sorted(lines)])
 
 
 def headline(compared: list[Row]) -> str:

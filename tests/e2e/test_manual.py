@@ -67,12 +67,14 @@ class Manual(MinerTest):
         row = {"device_name": "NVIDIA H200", "hashes_per_second": 123e6, "watts": 500, "error": None}
         rows = [row | {"algo": "novel"}, row | {"algo": "kawpow"}, row | {"algo": "etchash", "error": "it hangs"}]
         rows.append(row | {"algo": "novel", "hashes_per_second": 41e6, "watts": None, "kilobytes": 64})
+        rows += [row | {"algo": "kawpow", "hashes_per_second": 1e6 * size, "kilobytes": size} for size in (227, 99, 64)]
         (self.folder / "rates.json").write_text(json.dumps(rows))
         self.program = sys.executable
         self.assertIn("etchash is left out", self.run_to_end("bench/speed/report.py", "rates.json").stderr)
         page = (self.folder / "docs/performance.md").read_text()
         self.assertEqual(re.findall(r"(?m)^\| `(\w+)`.*\*\*123\*\*.* 500 \| 0.246 ", page), ["kawpow", "novel"])
-        self.assertIn("| `novel` | H200 |  | **41.0** (33%) |", page)
+        self.assertIn("| `novel` | H200 | 123 |  | **41.0** (33%) |", page)
+        self.assertIn("| `kawpow` | H200 | 227 | **99.0** (44%) | **64.0** (28%) |", page)
 
     def test_the_walk_through_quotes_the_source(self):
         files = [*ROOT.glob("algos/blake/*"), ROOT / "algos" / "primitives" / "blake256.hpp"]
