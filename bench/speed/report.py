@@ -117,10 +117,10 @@ def small_cards_table() -> str:
     capped: dict[tuple[str, str], dict[int, float]] = {}
     for one in read(SMALL_CARDS):
         capped.setdefault((one["algo"], str(card_of(one))), {})[one["kilobytes"]] = one["hashes_per_second"] / 1e6
+    benchmark = {(name, card): row.mhs for card in RESULTS for name, row in rows_on(card).items()}
     lines = []
     for (name, card), rates in capped.items():
-        benchmark = rows_on(card).get(name)
-        if whole := rates.get(WHOLE_KILOBYTES, benchmark and benchmark.mhs):
+        if whole := rates.get(WHOLE_KILOBYTES, benchmark.get((name, card))):
             cells = [
                 f"**{figure(rates[size])}** ({rates[size] / whole:.0%})" if size in rates else "" for size in KILOBYTES
             ]
