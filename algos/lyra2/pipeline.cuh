@@ -46,6 +46,10 @@ class Lyra2Pipeline final : public CudaPipeline {
     const auto cache_bytes = size_t(device_attribute(cudaDevAttrL2CacheSize, card.device));
     const auto fits = [&](const Variant& variant) { return variant.far_pieces * sizeof(ulonglong2) <= cache_bytes; };
     std::rotate(variants_.begin(), std::ranges::find_if(variants_, fits), variants_.end());
+    // Only its layout is tried in both styles, or the trials would take too long.
+    std::erase_if(variants_, [slot_bytes = variants_[0].slot_bytes](const Variant& variant) {
+      return variant.style == Style::plain && variant.slot_bytes != slot_bytes;
+    });
     if (std::ranges::any_of(variants_, &Variant::leaves_groestl)) {
       groestl_blocks_ = resident_blocks(card, finish_with_groestl<>, groestl_threads, DeviceGroestl::shared_bytes);
     }
@@ -84,6 +88,8 @@ class Lyra2Pipeline final : public CudaPipeline {
   struct Variant {
     std::string name;
     void (*kernel)(Chain, u32, u32, u32, HitQueue*, u32, uint4*, ulonglong2*) = nullptr;
+    Style style = Style::tuned;
+    u32 slot_bytes = 0;
     u32 slots = 0;
     u32 threads = 0;
     u32 shared_bytes = 0;
@@ -95,9 +101,7 @@ class Lyra2Pipeline final : public CudaPipeline {
 
   template <class Slot>
   void add(const Card& card, const std::string& layout, std::initializer_list<u32> warp_counts) {
-    const bool is_first = variants_.empty();
     add<Slot, Style::tuned>(card, layout, warp_counts);
-    if (!is_first) return;  // or the trials would take too long
     if constexpr (size == 8) {
       add<Slot, Style::plain>(card, layout + ", at full pace", warp_counts);
     } else if constexpr (std::is_same_v<Chain, Lyra2v2>) {
@@ -109,6 +113,8 @@ class Lyra2Pipeline final : public CudaPipeline {
   void add(const Card& card, const std::string& layout, std::initializer_list<u32> warp_counts) {
     for (const u32 warps : warp_counts) {
       Variant variant{.kernel = search_lyra2<Chain, Slot, most_warps, style>,
+                      .style = style,
+                      .slot_bytes = Slot::bytes,
                       .slots = std::clamp(card.shared_bytes / Slot::bytes, 1U, schedulers)};
       variant.threads = 32 * (warps / variant.slots * variant.slots);  // whole crews only
       variant.name = layout + ", " + std::to_string(variant.threads / 32) + " warps";
