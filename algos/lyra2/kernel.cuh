@@ -25,7 +25,7 @@ enum class Style : u8 { tuned, plain };
 
 template <class Slot, Style style>
 struct DeviceStages {
-  static constexpr Pace pace = style == Style::tuned ? Pace::gentle : Pace::full;
+  static constexpr Pace pace = Slot::size == 8 && style == Style::tuned ? Pace::gentle : Pace::full;
 
   SlotRing ring;
   ulonglong2* far;  // the block's
@@ -40,7 +40,7 @@ struct DeviceStages {
 
   template <lyra2::Variant variant>
   [[nodiscard]] WARPMINER_DEVICE Words<u32> lyra2(const Words<u32>& input) const {
-    return lyra2_in_slot<variant.no_slower_than(pace), Slot>(ring, input, far);
+    return lyra2_in_slot<variant, Slot, pace>(ring, input, far);
   }
 };
 

@@ -15,14 +15,6 @@ struct Variant {
   int size;                 // rows, and columns
   bool absorbs_parameters;  // the first coins read zeros instead by mistake, and that became the rule
   bool picks_indirectly;
-  bool may_slow_down = true;
-
-  // For the stages that run beside the matrix stage, which is bound by latency if the matrix is large.
-  [[nodiscard]] constexpr Pace pace() const { return size == 4 || !may_slow_down ? Pace::full : Pace::gentle; }
-
-  [[nodiscard]] constexpr Variant no_slower_than(Pace slowest) const {
-    return {passes, size, absorbs_parameters, picks_indirectly, slowest == Pace::gentle};
-  }
 };
 
 constexpr Variant re{.passes = 1, .size = 8, .absorbs_parameters = false, .picks_indirectly = false};
@@ -75,10 +67,10 @@ struct Sponge {
   }
 
   // The chains with a small matrix have no room in a GPU's instruction cache for a second copy of the round.
-  template <Variant variant>
+  template <Variant variant, Pace pace>
   WARPMINER_INLINE void permute() {
     WARPMINER_UNROLL_BY(variant.size == 4 ? 1 : 2)
-    for (int i = 0; i < 12; i++) round<variant.pace()>();
+    for (int i = 0; i < 12; i++) round<pace>();
   }
 
   WARPMINER_INLINE void absorb(const Rate& cell) {
@@ -100,7 +92,7 @@ struct Sponge {
 };
 
 // The input serves as both password and salt.
-template <Variant variant, class W>
+template <Variant variant, Pace pace = Pace::full, class W>
 WARPMINER_INLINE Sponge<W> absorb_input(const std::array<W, 4>& input) {
   constexpr std::array<u64, 8> blake2b_iv{0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
                                           0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f,
@@ -119,14 +111,14 @@ WARPMINER_INLINE Sponge<W> absorb_input(const std::array<W, 4>& input) {
       WARPMINER_UNROLL
       for (int i = 0; i < 8; i++) sponge.s[i] ^= parameters[i];
     }
-    sponge.template permute<variant>();
+    sponge.template permute<variant, pace>();
   }
   return sponge;
 }
 
-template <Variant variant, class W>
+template <Variant variant, Pace pace = Pace::full, class W>
 WARPMINER_INLINE std::array<W, 4> squeeze(Sponge<W> sponge) {
-  sponge.template permute<variant>();
+  sponge.template permute<variant, pace>();
   return first_words<4>(sponge.s);
 }
 

@@ -88,11 +88,12 @@ struct SharedCells {
 };
 
 // Every thread of the block must call this equally often. `far` has room for the far columns of all its slots.
-template <lyra2::Variant variant, class Slot>
+// `pace` is for the rounds before and after the matrix, which run beside other warps' matrices.
+template <lyra2::Variant variant, class Slot, Pace pace = Pace::full>
 WARPMINER_DEVICE std::array<u32, 8> lyra2_in_slot(const SlotRing& ring, const std::array<u32, 8>& input,
                                                   ulonglong2* far = nullptr) {
   return on_wide_words(input, [&](const std::array<u64, 4>& wide) {
-    lyra2::Sponge<u64> sponge = lyra2::absorb_input<variant>(wide);
+    lyra2::Sponge<u64> sponge = lyra2::absorb_input<variant, pace>(wide);
     ring.acquire();
     if constexpr (Slot::far_pieces != 0) {
       lyra2::fill_and_wander_in_quads<variant, lyra2::SplitQuadMatrix<variant.size, Slot::near>>(
@@ -104,7 +105,7 @@ WARPMINER_DEVICE std::array<u32, 8> lyra2_in_slot(const SlotRing& ring, const st
       lyra2::fill_and_wander<variant>(sponge, matrix);
     }
     ring.release();
-    return lyra2::squeeze<variant>(sponge);
+    return lyra2::squeeze<variant, pace>(sponge);
   });
 }
 

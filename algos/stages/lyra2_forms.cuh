@@ -40,7 +40,8 @@ struct Lyra2reHalvesForm : BufferForm {
     Words<u32> halves = first_words<16>(words);
     WARPMINER_ROLLED
     for (int i = 0; i < 2; i++) {
-      halves = join_words(first_words<8, 8>(halves), lyra2_in_slot<lyra2::re, Slot>(ring, first_words<8>(halves)));
+      halves = join_words(first_words<8, 8>(halves),
+                          lyra2_in_slot<lyra2::re, Slot, Pace::gentle>(ring, first_words<8>(halves)));
     }
     return halves;
   }

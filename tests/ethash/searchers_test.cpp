@@ -5,6 +5,7 @@
 #include <iostream>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "algos/ethash/pipeline.hpp"
 #include "tests/ethash/cases.hpp"
@@ -139,6 +140,60 @@ TEST_P(Periods, MayStepOrJumpEitherWayWhileVariantsAreTimed) {
   for (const u64 height : {1000, 1003, 1000, 1006, 5, 4'000'000}) expect_agreement(work_with(0.3, 1, height));
   EXPECT_TRUE(searcher->ready_for(work_with(0.3, 2, 5)));
   EXPECT_FALSE(searcher->ready_for(work_with(0.3, 1, 1006)));
+}
+
+// Notes each batch's variant, and cuts the trials to four batches each.
+class WatchedPipeline final : public CudaPipeline {
+ public:
+  explicit WatchedPipeline(const Coin& coin) : inner_(make_pipeline(coin, {})) {}
+
+  [[nodiscard]] BatchShape shape() const override { return inner_->shape(); }
+  [[nodiscard]] std::vector<std::string> variants() const override { return inner_->variants(); }
+  [[nodiscard]] std::optional<u64> program_of(const Work& work) const override { return inner_->program_of(work); }
+  void settle_on(size_t variant) override { inner_->settle_on(variant); }
+  [[nodiscard]] bool ready_for(const Work& work) const override { return inner_->ready_for(work); }
+  Preparation prepare(const Work& work, ByteView cache) override { return inner_->prepare(work, cache); }
+
+  void launch(const CudaBatch& batch) override {
+    launched.push_back(batch.variant);
+    inner_->launch(batch);
+  }
+
+  std::vector<size_t> launched;
+
+ private:
+  std::unique_ptr<CudaPipeline> inner_;
+};
+
+TEST_P(Periods, EachTryEveryShapeAndThenKeepOne) {
+  auto pipeline = std::make_unique<WatchedPipeline>(coin);
+  std::vector<size_t>& launched = pipeline->launched;
+  searcher = drive_pipeline(std::move(pipeline), {});
+  const size_t shapes = searcher->variants().size();
+  ASSERT_GT(shapes, 1);
+  const auto shapes_in = [&](const Work& work, size_t batches) {
+    launched.clear();
+    for (size_t i = 0; i < batches; i++) search(*searcher, work, {0, 1 << 22});
+    return std::set(launched.begin(), launched.end()).size();
+  };
+
+  // The third period is the first that is compiled after a choice was made.
+  for (const u64 height : {1000, 1003, 1006}) {
+    const Work work = work_with(1e-9, 1, height);
+    prepare(*searcher, work, cache);
+    EXPECT_EQ(shapes_in(work, 4 * shapes), shapes) << height;
+    EXPECT_EQ(shapes_in(work, shapes), 1) << height;
+  }
+
+  const Work settled = work_with(0.3, 1, 1006);
+  const Work on_trial = work_with(0.3, 1, 1009);
+  prepare(*searcher, on_trial, cache);
+  for (const auto& [first, second] : {std::pair{settled, on_trial}, {on_trial, settled}}) {
+    searcher->submit(first, {5, 50});
+    searcher->submit(second, {5, 50});
+    EXPECT_EQ(collect(*searcher), by_reference(first, {5, 50}));
+    EXPECT_EQ(collect(*searcher), by_reference(second, {5, 50}));
+  }
 }
 
 TEST_P(Periods, AndEpochsMayChangeBetweenSlices) {
