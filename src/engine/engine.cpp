@@ -18,7 +18,12 @@ Engine::Engine(Groups& groups, const Settings& settings)
 
 ExitStatus Engine::run(Signals& signals, const std::function<void()>& reload) {
   std::optional<ExitStatus> status;
-  while (!(status = step(signals, reload))) groups_.turn({signals.fd(), mailbox_->fd()});
+  try {
+    while (!(status = step(signals, reload))) groups_.turn({signals.fd(), mailbox_->fd()});
+  } catch (...) {
+    mailbox_->close();  // the threads that wait there are joined before the engine is destroyed
+    throw;
+  }
   mailbox_->close();
   groups_.finish();
   mailbox_->publish(present_status());
