@@ -33,7 +33,7 @@ struct Lyra2v2Stages {
 
   template <class W, class Stages>
   WARPMINER_INLINE static Words<W> run(const Words<W>& blake, Stages& stages) {
-    const Words<W> lyra2 = stages.template lyra2<variant>(cubehash::hash(stages.keccak(blake)));
+    const Words<W> lyra2 = stages.template lyra2<variant, Pace::full>(cubehash::hash(stages.keccak(blake)));
     return bmw::hash(cubehash::hash(skein_stage(lyra2)));
   }
 };
@@ -48,7 +48,7 @@ struct Lyra2v3Stages {
     WARPMINER_ROLLED
     for (int i = 0; i < 2; i++) {
       if (i == 1) words = cubehash::hash(words);
-      words = stages.template lyra2<variant>(words);
+      words = stages.template lyra2<variant, Stages::pace>(words);
     }
     return bmw::hash(words);
   }
@@ -60,7 +60,7 @@ struct Lyra2zStages {
 
   template <class W, class Stages>
   WARPMINER_INLINE static Words<W> run(const Words<W>& blake, Stages& stages) {
-    return stages.template lyra2<variant>(blake);
+    return stages.template lyra2<variant, Stages::pace>(blake);
   }
 };
 
@@ -76,7 +76,7 @@ struct Lyra2reStages {
     WARPMINER_ROLLED
     for (int i = 0; i < lyra2_count; i++) {
       if (i == 1) words = cubehash::hash<Stages::pace>(words);
-      words = stages.template lyra2<variant>(words);
+      words = stages.template lyra2<variant, Stages::pace>(words);
     }
     return skein_stage<Stages::pace>(words);
   }

@@ -5,8 +5,8 @@
 // and pass it round, and while one of them waits on shared memory the others keep the ALU busy with the stages that
 // need none. Each of the four schedulers wants a slot. Where fewer fit, as on a GeForce, a slot may be smaller, and
 // hold 8 small matrices or the first columns of 8 large ones.
-// Bound: the ALU with 4 x 4 matrices. With 8 x 8, the latency of the one warp that holds each slot, so the longer of
-// the other stages may go at a gentle pace (see pace.hpp).
+// Bound: the ALU in Lyra2REv2. In the others, which need a matrix for more of their time, the latency of the one warp
+// that holds each slot, so some of the other stages may go at a gentle pace (see pace.hpp).
 #pragma once
 
 #include <optional>
@@ -19,13 +19,13 @@
 
 namespace warpminer {
 
-// What wins on Hopper: bit-sliced Keccak beside small matrices, and a gentle pace beside large ones, whose path the
-// shuffles would fill. A card with slower shuffles or another scheduler may prefer neither.
+// What mostly wins on Hopper: a gentle pace, and bit-sliced Keccak unless large matrices fill the shuffles' path.
+// A card with slower shuffles or another scheduler may prefer neither. Lyra2REv3 is faster at full pace in 8 warps.
 enum class Style : u8 { tuned, plain };
 
 template <class Slot, Style style>
 struct DeviceStages {
-  static constexpr Pace pace = Slot::size == 8 && style == Style::tuned ? Pace::gentle : Pace::full;
+  static constexpr Pace pace = style == Style::tuned ? Pace::gentle : Pace::full;
 
   SlotRing ring;
   ulonglong2* far;  // the block's
@@ -38,9 +38,9 @@ struct DeviceStages {
     }
   }
 
-  template <lyra2::Variant variant>
+  template <lyra2::Variant variant, Pace outside_slot>
   [[nodiscard]] WARPMINER_DEVICE Words<u32> lyra2(const Words<u32>& input) const {
-    return lyra2_in_slot<variant, Slot, pace>(ring, input, far);
+    return lyra2_in_slot<variant, Slot, outside_slot>(ring, input, far);
   }
 };
 

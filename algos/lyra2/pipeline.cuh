@@ -102,10 +102,10 @@ class Lyra2Pipeline final : public CudaPipeline {
   template <class Slot>
   void add(const Card& card, const std::string& layout, std::initializer_list<u32> warp_counts) {
     add<Slot, Style::tuned>(card, layout, warp_counts);
-    if constexpr (size == 8) {
-      add<Slot, Style::plain>(card, layout + ", at full pace", warp_counts);
-    } else if constexpr (std::is_same_v<Chain, Lyra2v2>) {
+    if constexpr (std::is_same_v<Chain, Lyra2v2>) {
       add<Slot, Style::plain>(card, layout + ", plain Keccak", {most_warps});
+    } else {
+      add<Slot, Style::plain>(card, layout + ", at full pace", warp_counts);
     }
   }
 

@@ -13,7 +13,7 @@ struct SimdStages {
     return on_wide_words(input, [](const auto& wide) { return keccak::hash_256(wide, keccak::Suffix::original); });
   }
 
-  template <lyra2::Variant variant>
+  template <lyra2::Variant variant, Pace>
   WARPMINER_INLINE static Words<W> lyra2(const Words<W>& input) {
     return on_wide_words(input, [](const auto& wide) { return lyra2::hash_lanes<variant>(wide); });
   }
