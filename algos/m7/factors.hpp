@@ -107,8 +107,7 @@ class KeccakFactor {
   WARPMINER_INLINE Limbs<16> operator()(u64 nonce) const {
     keccak::State<u64> state = absorbed_;
     state[(nonce_offset - rate) / 8] ^= nonce;
-    WARPMINER_UNROLL_BY(2)
-    for (int index = 0; index < 24; index++) keccak::round(state, index);
+    keccak::permute(state);
     return limbs_of(first_words<8>(state));
   }
 
