@@ -52,11 +52,14 @@ WARPMINER_DEVICE void publish_to_products() { asm volatile("fence.proxy.async.sh
 
 WARPMINER_DEVICE void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 
-// Starts a product of each warp's 16 rows and all the weights at 16 * `weights`, which is added or replaces the sums.
+// The steps to the second pair's block and to the other 8 columns, in units of 16 bytes as a descriptor's start is.
+// Not const: if the compiler knew them, it would set both halves of each descriptor apart, for an instruction more.
+static __constant__ u64 descriptor_steps = 8 << 16 | u64{16} << 32;
+
+// Starts a product of each warp's 16 rows and all the weights at `weights + offset`. It is added or replaces the sums.
 template <bool replace>
-WARPMINER_DEVICE void start_product(Columns& sums, const Fragment& rows, u32 weights) {
-  // In units of 16 bytes: the start, then the steps to the second pair's block and to the other 8 columns.
-  const u64 descriptor = join_halves(weights + (8 << 16), 16);
+WARPMINER_DEVICE void start_product(Columns& sums, const Fragment& rows, Shared weights, u32 offset) {
+  const u64 descriptor = descriptor_steps + weights / 16 % 0x4000 + offset / 16;
 #define WARPMINER_PRODUCT(kind, added)                                                                           \
   asm volatile(                                                                                                  \
       "wgmma.mma_async.sync.aligned.m64n16k32.s32.u8.u8 "                                                        \

@@ -1,7 +1,7 @@
 // Quantus with the partial rounds' linear part on the tensor cores. weights.hpp has the method.
 //
 // Layout: one thread a hash, and one block of 640 on each multiprocessor, which takes most of its registers. The block
-// needs 67,584 bytes of shared memory: the weights, and a tray for each warp.
+// needs 88,064 bytes of shared memory: the weights, and a tray for each warp.
 // Bound: the scheduler's dispatch port, as in integer_kernel.cuh. The seventh powers take most of its time. A
 // product of matrices holds it too, for about 7 cycles as mma.sync, so the turns sum as few pairs as they can.
 // Hopper lowers its clock by 8% while the tensor cores work.

@@ -44,9 +44,7 @@ struct GroupProducts {
     for_each_product<turn>([&](auto slot, auto offset) {
       constexpr bool first = offset == weights_offset(turn, 0);
       WARPMINER_UNROLL
-      for (int tile = 0; tile < 2; tile++) {
-        start_product<first>(sums[tile], rows[slot / 2][tile], weights / 16 % 0x4000 + offset / 16);
-      }
+      for (int tile = 0; tile < 2; tile++) start_product<first>(sums[tile], rows[slot / 2][tile], weights, offset);
     });
     await_products(sums);
     return sums;

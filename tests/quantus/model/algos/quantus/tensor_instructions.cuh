@@ -59,9 +59,9 @@ inline void begin_products() {}
 inline void await_products(std::array<Columns, 2>& /*sums*/) {}
 
 template <bool replace>
-void start_product(Columns& sums, const Fragment& rows, u32 weights) {
+void start_product(Columns& sums, const Fragment& rows, Shared weights, u32 offset) {
   if (replace) sums = {};
-  const Fragment words = load_blocks(16 * (weights + model::lane));
+  const Fragment words = load_blocks(weights + offset + 16 * model::lane);
   for (int half = 0; half < 2; half++) warp_product<2>(sums, rows, words, half);
 }
 
