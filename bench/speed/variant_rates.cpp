@@ -1,7 +1,7 @@
 // variant_rates SECONDS KILOBYTES ALGORITHM... prints the rate of each kernel variant on GPU 0, which must be otherwise
 // idle. KILOBYTES is the shared memory of a multiprocessor, or 0 for all of it. Each variant must find the known
-// answer, but no audit bears its rate out: this compares ideas, and the benchmark gives the figures. It builds no
-// dataset.
+// answer, but no audit bears its rate out: this compares ideas, and the benchmark gives the figures. It reads no
+// dataset from a file.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -35,14 +35,24 @@ double sustained_rate(Searcher& searcher, const Work& work, double seconds) {
   return batches * double(count) / (monotonic_seconds() - start);
 }
 
+Bytes cache_for(const Algorithm& algorithm, const Work& work) {
+  if (!algorithm.dataset) return {};
+  const u64 epoch = algorithm.dataset->epoch_of_cache(work.epoch);
+  Bytes cache(algorithm.dataset->sizes(epoch).cache_bytes);
+  algorithm.dataset->build_cache(epoch, cache, {});
+  return cache;
+}
+
 void print_rates(const Algorithm& algorithm, CudaSetup setup, double seconds) {
   Work work = usual_work(algorithm);
   work.goal = goal_with_probability(algorithm.layout.goal, 0);
+  const Bytes cache = cache_for(algorithm, work);
   const std::vector<std::string> names = algorithm.cuda(setup)->variants();
   for (size_t variant = 0; variant < names.size(); variant++) {
     setup.variant = variant;
     const std::unique_ptr<Searcher> searcher = algorithm.cuda(setup);
-    check_searcher(algorithm, *searcher);
+    while (!searcher->ready_for(work)) searcher->prepare(work, cache);
+    check_searcher(algorithm, *searcher, cache);
     fmt::print("{:12}{:>16}  {}\n", algorithm.name, format_rate(sustained_rate(*searcher, work, seconds)),
                names[variant]);
   }
@@ -52,8 +62,8 @@ void run(std::span<char*> arguments) {
   if (arguments.size() < 3) throw std::runtime_error("Usage: variant_rates SECONDS KILOBYTES ALGORITHM...");
   for (const char* name : arguments.subspan(2)) {
     const Algorithm* algorithm = find_algorithm(name);
-    if (algorithm == nullptr || algorithm->dataset) {
-      throw std::runtime_error(fmt::format("'{}' is no algorithm without a dataset", name));
+    if (algorithm == nullptr || (algorithm->dataset && algorithm->dataset->file != nullptr)) {
+      throw std::runtime_error(fmt::format("'{}' is no algorithm, or needs a file", name));
     }
     print_rates(*algorithm, {.shared_memory_limit = u32(std::stoul(arguments[1])) << 10}, std::stod(arguments[0]));
   }
